@@ -1,0 +1,1 @@
+"""Generates guarded host code for Ascend CANN operators from short YAML specs."""

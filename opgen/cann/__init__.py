@@ -1,0 +1,1 @@
+"""Facts about CANN, each stated once."""

@@ -1,0 +1,1 @@
+"""Cases: reading them, and deriving them from rules."""

@@ -1,0 +1,1 @@
+"""The expression language: parsing, types and type checking."""

@@ -1,0 +1,1 @@
+"""Building generated C++ against the shim and running it."""

@@ -1,0 +1,1 @@
+"""An operator's rules, in the form that every consumer reads."""

@@ -1,0 +1,1 @@
+"""From the spec model to the IR."""

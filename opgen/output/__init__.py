@@ -1,0 +1,1 @@
+"""Formatting generated text and keeping the output folder in step with it."""

@@ -1,0 +1,1 @@
+"""The Python evaluator of the IR, which the generated C++ is compared with."""

@@ -1,0 +1,1 @@
+"""Spec files, read into a model that knows where each value was written."""
