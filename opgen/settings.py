@@ -1,0 +1,79 @@
+"""Project settings: the optional opgen.yaml."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from opgen.diagnostics import SpecError, UsageError
+from opgen.spec.discover import SETTINGS_NAME
+
+LAYOUTS = ("default", "ops-math", "ops-nn", "ops-cv", "msopgen")
+LANGUAGES = ("en", "zh")
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """Paths are absolute."""
+
+    path: Path | None = None  # the opgen.yaml, if there is one
+    output: Path | None = None
+    layout: str = "default"
+    licence: str = ""  # the text of the header, without comment marks
+    style: Path | None = None  # a .clang-format file
+    templates: Path | None = None  # a folder of overrides
+    language: str = "en"
+
+
+def find_settings(start: Path) -> Settings:
+    """The settings of the nearest opgen.yaml at or above `start`, looking no further than the root of a git tree."""
+    start = Path(os.path.abspath(start))
+    for folder in (start, *start.parents):
+        if os.path.isfile(folder / SETTINGS_NAME):
+            return _load(folder / SETTINGS_NAME)
+        if os.path.exists(folder / ".git"):
+            break
+    return Settings()
+
+
+def _load(path: Path) -> Settings:
+    from opgen.spec.decode import Field, Kind, Reader, record
+    from opgen.spec.nodes import Node
+    from opgen.spec.scalars import TEXT, word
+
+    def place(what: str = "") -> Kind:
+        def read(node: Node, reader: Reader) -> Path:
+            text = TEXT.read(node, reader)
+            found = Path(os.path.normpath(path.parent / os.path.expanduser(text)))
+            if what and not (os.path.isfile if what == "file" else os.path.isdir)(found):
+                hint = f"paths are relative to {SETTINGS_NAME}"
+                raise reader.refuse(node, "missing-path", f"there is no {what} '{text}'", hint)
+            return found
+
+        return Kind(read, TEXT.schema)
+
+    licence = Field(TEXT, "The text at the top of every generated file.")
+    table = {
+        "output": Field(place(), "The folder that generated files go to."),
+        "layout": Field(word("layout", LAYOUTS), "How generated files are arranged."),
+        "licence": licence,
+        "license": licence,
+        "style": Field(place("file"), "A .clang-format file."),
+        "templates": Field(place("folder"), "A folder of templates that replace opgen's own."),
+        "language": Field(word("language", LANGUAGES), "The language of generated docs."),
+    }
+    shown = os.path.relpath(path)
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read {shown}: {error.strerror}") from error
+    reader = Reader()
+    values = reader.read_file(shown, data, record("the settings", table))
+    if values and "license" in values:
+        if "licence" in values:
+            reader.report(values.key("license"), "repeated-key", "'license' and 'licence' are one key", "keep one")
+        values["licence"] = values.pop("license")
+    if reader.diagnostics:
+        raise SpecError(reader.diagnostics)
+    return Settings(path, **values)

@@ -1,0 +1,60 @@
+"""Finding spec files among the paths of a command line."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from opgen.diagnostics import UsageError
+
+SETTINGS_NAME = "opgen.yaml"
+_SUFFIXES = (".yaml", ".yml")
+
+
+def find_specs(arguments: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    """The specs that files and folders stand for, sorted, each once."""
+    paths = [Path(argument) for argument in arguments]
+    by_real_path: dict[str, Path] = {}
+    try:
+        for path in paths:
+            for real, spec in _expand(path):
+                by_real_path.setdefault(real, spec)
+    except OSError as error:
+        raise UsageError(f"cannot read {error.filename}: {error.strerror}") from error
+    if not by_real_path:
+        raise UsageError(f"no specs (.yaml or .yml files) in {', '.join(map(str, paths))}")
+    return sorted(by_real_path.values(), key=lambda spec: spec.parts)
+
+
+def _expand(path: Path) -> Iterator[tuple[str, Path]]:
+    if path.is_dir():
+        yield from _walk(path, set())
+    elif not path.exists():
+        raise UsageError(f"no such file or folder: {path}")
+    elif not _is_ignored(path.name):  # a shell's `*` brings these along
+        if not path.name.lower().endswith(_SUFFIXES):
+            raise UsageError(f"{path} is not a spec: the name must end in .yaml or .yml")
+        yield os.path.realpath(path), path
+
+
+def _walk(folder: Path, visited: set[str]) -> Iterator[tuple[str, Path]]:
+    real_folder = os.path.realpath(folder)
+    if real_folder in visited:  # links may form a loop
+        return
+    visited.add(real_folder)
+    for entry in sorted(os.scandir(folder), key=lambda entry: (entry.is_symlink(), entry.name)):
+        if entry.name.startswith(".") or _is_ignored(entry.name):
+            continue
+        path = folder / entry.name
+        if entry.is_dir():
+            yield from _walk(path, visited)
+        elif entry.name.lower().endswith(_SUFFIXES):
+            if not entry.is_file():
+                raise UsageError(f"{path} is neither a regular file nor a link to one")
+            yield os.path.realpath(path) if entry.is_symlink() else os.path.join(real_folder, entry.name), path
+
+
+def _is_ignored(name: str) -> bool:
+    """The settings file, and the locks and backups that editors leave."""
+    return name == SETTINGS_NAME or name.startswith(("#", ".#", "~")) or name.endswith("~")
