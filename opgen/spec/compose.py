@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import yaml
-from yaml.cyaml import CParser
+from yaml._yaml import CParser
 
 from opgen.diagnostics import Diagnostic, Span, SpecError, did_you_mean, fault
 from opgen.spec import syntax

@@ -16,6 +16,7 @@ from opgen.spec.nodes import Broken, List, Map, Node, Scalar, describe, is_null,
 
 T = TypeVar("T")
 Schema = dict[str, Any]
+INPUT, ATTR, OUTPUT = OPERAND_ROLES = ("an input", "an attr", "an output")
 
 
 class Refused(Exception):
@@ -30,7 +31,8 @@ class Reader:
         self.listed: tuple[str, ...] = tuple(CHIPS)  # the chips that a per-chip map may mention
         self.socs: tuple[str, ...] = ()  # the chips that it is expanded to
         self.names: dict[str, tuple[str, Span]] = {}  # what each name in scope is, and where
-        self.operands: dict[str, tuple[str, Tensor | Attr]] = {}
+        self.roles: dict[str, str] = {}  # of the operator's operands, good or bad; an in-place name is an input's
+        self.operands: dict[str, Tensor | Attr] = {}  # the good ones
 
     def read_file(self, path: str, data: bytes, kind: Kind) -> Any:
         """The value of a whole file, or None if too much of it is wrong."""
@@ -233,6 +235,8 @@ def named(
 
     def read_pair(key: Scalar, node: Node, reader: Reader) -> Any:
         good = True
+        if role in OPERAND_ROLES:
+            reader.roles.setdefault(key.text, role)
         try:
             name.read(key, reader)
             if role:

@@ -1,0 +1,123 @@
+"""The keys that describe the kernel: `dtypes`, `tiling` and `config`."""
+
+from __future__ import annotations
+
+import re
+
+from opgen.spec.decode import ATTR, Field, Kind, Reader, Values, each, either, list_of, options, pairs_of, record, then
+from opgen.spec.limits import MAX_ROWS
+from opgen.spec.model import FormulaTiling, KindTiling, Row
+from opgen.spec.nodes import Map, Node, Scalar, shown
+from opgen.spec.per_chip import per_chip
+from opgen.spec.rules import FORMULA, formulas, kind_or_map
+from opgen.spec.scalars import BOOL, COUNT, DTYPE, EXPRESSION, FORMAT, NAMES, TEXT, any_case, scalar, word
+
+
+def _read_cell(node: Node, reader: Reader) -> tuple[str, str | None]:
+    cell = scalar(node, reader, "a dtype or dtype/FORMAT")
+    if "/" not in cell.text:
+        return DTYPE.read(cell, reader), None
+    dtype, _, format = cell.text.partition("/")
+    locate = cell.source.locate
+    return (
+        DTYPE.read(Scalar(dtype, locate(0, len(dtype))), reader),
+        FORMAT.read(Scalar(format, locate(len(dtype) + 1, len(cell.text))), reader),
+    )
+
+
+_CELLS = list_of("dtypes", Kind(_read_cell, DTYPE.schema))
+
+
+def _read_row(node: Node, reader: Reader) -> Row:
+    cells = _CELLS.read(node, reader)
+    tensors = [name for name, role in reader.roles.items() if role != ATTR]
+    if len(cells) != len(tensors):
+        message = f"this row has {len(cells)} dtypes, but the operator has {len(tensors)} tensors"
+        raise reader.refuse(node, "row-length", message, f"give one each for {', '.join(tensors)}")
+    return Row(cells, node.span)
+
+
+ROWS = per_chip(list_of("rows", Kind(_read_row, _CELLS.schema), limit=MAX_ROWS))
+
+_TILING_KIND = word("tiling kind", ("elementwise", "broadcast", "reduce", "concat", "split"))
+_KIND_FIELDS = {
+    "kind": Field(_TILING_KIND, "One of elementwise, broadcast, reduce, concat, split.", required=True),
+    "axis": Field(EXPRESSION, "The axes to reduce, or the axis to join or cut along.", vital=True),
+    "of": Field(NAMES, "The inputs that stream through UB; by default those that the host does not read.", vital=True),
+    "buffers": Field(COUNT, "Temporary UB buffers that the kernel needs beside its operands."),
+}
+_FORMULA_FIELDS = {
+    "data": Field(
+        formulas("fields"), "The tiling data. A formula may read cores, ub_bytes and earlier fields.", vital=True
+    ),
+    "block_dim": Field(FORMULA, "The number of cores to launch.", vital=True),
+    "variants": Field(formulas("variants"), "Named conditions. The first that holds gives the tiling key."),
+    "workspace": Field(FORMULA, "Bytes of workspace."),
+}
+
+
+def _build_kind_tiling(values: Values, reader: Reader) -> KindTiling:
+    if "axis" in values and values["kind"] in ("elementwise", "broadcast"):
+        message = f"'axis' does not apply to {values['kind']} tiling"
+        raise reader.refuse(values.key("axis"), "misplaced-key", message, "remove it")
+    return KindTiling(span=values.node("kind").span, **values)
+
+
+_ONE_WAY = "tiling is either a 'kind' or formulas"
+TILING = either(
+    lambda node: not isinstance(node, Map) or "kind" in node.pairs or node.pairs.keys().isdisjoint(_FORMULA_FIELDS),
+    kind_or_map(
+        _TILING_KIND,
+        then(record("a built-in tiling", _KIND_FIELDS, dict.fromkeys(_FORMULA_FIELDS, _ONE_WAY)), _build_kind_tiling),
+    ),
+    then(
+        record("a tiling by formulas", _FORMULA_FIELDS, dict.fromkeys(_KIND_FIELDS, _ONE_WAY)),
+        lambda values, reader: FormulaTiling(values.span, **values),
+    ),
+)
+
+# OpAICoreConfig's setters, each less its `Flag`.
+_SETTERS = (
+    "DynamicCompileStatic",
+    "DynamicFormat",
+    "DynamicRankSupport",
+    "DynamicShapeSupport",
+    "NeedCheckSupport",
+    "PrecisionReduce",
+)
+_SETTER_BY_LETTERS = {name.lower(): name for name in _SETTERS}
+_DOTTED = r"[A-Za-z0-9_]+(\.[A-Za-z0-9_]+)+"
+
+
+def _read_config(node: Node, reader: Reader) -> dict[str, bool | str]:
+    config: dict[str, bool | str] = {}
+
+    def read_pair(pair: tuple[Scalar, Node]) -> None:
+        key, value = pair
+        if re.fullmatch(_DOTTED, key.text):
+            config[key.text] = TEXT.read(value, reader)
+            return
+        setter = _SETTER_BY_LETTERS.get(key.text.lower().replace("_", "").removesuffix("flag"))
+        if setter is None:
+            message = f"{shown(key.text)} is neither an AI Core flag nor a key with a dot"
+            raise reader.refuse(key, "unknown-key", message, options(key.text, _SETTERS))
+        if setter in config:
+            raise reader.refuse(key, "repeated-key", f"{setter} is given a value twice", "keep one")
+        config[setter] = BOOL.read(value, reader)
+
+    each(pairs_of(node, reader, "a map of flags").values(), read_pair, droppable=True)
+    return config
+
+
+_ANY_SETTER = any_case("|".join(re.sub(r"\B(?=[A-Z])", "_?", name).lower() for name in _SETTERS))
+_CONFIG_SCHEMA = {
+    "title": "config",
+    "type": ["object", "null"],
+    "properties": dict.fromkeys(_SETTERS, BOOL.schema),
+    "patternProperties": {
+        f"^({_ANY_SETTER})(_?{any_case('flag')})?$": BOOL.schema,
+        f"^{_DOTTED}$": {"type": ["string", "number", "boolean"]},
+    },
+    "additionalProperties": False,
+}
+CONFIG = per_chip(Kind(_read_config, _CONFIG_SCHEMA), holds_map=True)
