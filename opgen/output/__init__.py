@@ -1,1 +1,1 @@
-"""Formatting generated text and keeping the output folder in step with it."""
+"""From generated text to the disk: formatting, manifests, the render cache and safe writing."""
