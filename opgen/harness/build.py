@@ -1,0 +1,158 @@
+"""Compiles C++ against the shim and links it, through a cache that is keyed by content."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from opgen import resources
+from opgen.diagnostics import UsageError
+from opgen.harness.includes import Scanner
+from opgen.harness.toolchain import WARNINGS, Compiler, Unit, find_compiler, in_parallel, write_tree
+
+__all__ = ["SHIM_INCLUDES", "BuildError", "Unit", "build"]
+
+SHIM_INCLUDES = (f"-I{resources.SHIM / 'include'}", f"-I{resources.SHIM / 'include' / 'aclnn'}")
+CACHE_LIMIT_BYTES = 1 << 30
+# An entry that was used this recently may be in another process's hands.
+_IN_USE_SECONDS = 15 * 60
+_SANITIZE = ("-fsanitize=address,undefined,float-cast-overflow", "-g1")
+
+
+class BuildError(UsageError):
+    """The compiler or linker failed. `source` is the unit at fault, or None for the link."""
+
+    def __init__(self, source: str | None, output: str) -> None:
+        super().__init__(f"{f'compiling {source}' if source else 'linking'} failed:\n{output.rstrip()}")
+        self.source = source
+        self.output = output
+
+
+def build(
+    files: Mapping[str, str],
+    units: Sequence[Unit],
+    *,
+    sanitize: bool,
+    werror: bool = False,
+    own_main: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> Path:
+    """The executable: the case runner, or with `own_main` the program that the units make.
+
+    `files` maps relative paths to text. `progress` is told how many of the units that need compiling are done.
+    """
+    compiler = find_compiler()
+    mode = _SANITIZE if sanitize else ()
+    strict = ("-Werror",) if werror else ()
+    shim_files = _shim_sources(["runtime"] if own_main else ["runtime", "runner"])
+    jobs = [Unit(name, flags=mode) for name in shim_files]
+    jobs += [Unit(unit.source, unit.standard, (*mode, *WARNINGS, *strict, *unit.flags)) for unit in units]
+    try:
+        return _Build(compiler, {**files, **shim_files}, list(dict.fromkeys(jobs))).executable(mode, progress)
+    except OSError as error:
+        raise UsageError(
+            f"cannot build in the cache {resources.cache_dir()}: {error}; OPGEN_CACHE_DIR chooses another folder"
+        ) from error
+
+
+def _shim_sources(folders: Sequence[str]) -> dict[str, str]:
+    """Each folder is one translation unit, because parsing the standard library costs more than its own code."""
+    return {
+        f"opgen-shim-{folder}.cpp": "".join(
+            f"#include <../{folder}/{path.name}>\n" for path in sorted((resources.SHIM / folder).glob("*.cpp"))
+        )
+        for folder in folders
+    }
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:40]
+
+
+def _shim_digest() -> str:
+    paths = sorted(os.path.join(folder, name) for folder, _, names in os.walk(resources.SHIM) for name in names)
+    digest = hashlib.sha256()
+    for path in paths:
+        with open(path, "rb") as file:
+            digest.update(os.fsencode(path) + b"\0" + file.read())
+    return digest.hexdigest()
+
+
+def _use(entry: Path) -> bool:
+    """Whether the entry exists; if so it now counts as the most recently used."""
+    try:
+        os.utime(entry)
+    except FileNotFoundError:
+        return False
+    return True
+
+
+class _Build:
+    def __init__(self, compiler: Compiler, files: Mapping[str, str], units: Sequence[Unit]) -> None:
+        self._compiler = compiler
+        self._files = files
+        self._cache = resources.cache_dir() / "build"
+        self._salt = _digest(compiler.identity, _shim_digest())
+        scanner = Scanner(files)
+        self._fingerprints = {unit: scanner.fingerprint(unit) for unit in units}
+        self._objects = {unit: self._object(fingerprint) for unit, fingerprint in self._fingerprints.items()}
+
+    def _object(self, fingerprint: str | None) -> Path:
+        """Without a fingerprint, a name that no later build will ask for."""
+        return self._cache / f"{_digest(self._salt, fingerprint or os.urandom(16))}.o"
+
+    def _program(self) -> Path:
+        return self._cache / _digest([path.name for path in self._objects.values()])
+
+    def executable(self, link_flags: Sequence[str], progress: Callable[[int, int], None] | None) -> Path:
+        missing = [unit for unit, path in self._objects.items() if not _use(path)]
+        if _use(self._program()):
+            return self._program()
+        self._cache.mkdir(parents=True, exist_ok=True)
+        # Entries are made aside and renamed into place, so other processes only ever see whole ones.
+        with tempfile.TemporaryDirectory(dir=self._cache) as name:
+            scratch = Path(name)
+            if missing:
+                write_tree(self._files, scratch / "tree")
+            for done, _ in enumerate(in_parallel(lambda unit: self._compile(unit, scratch), missing), 1):
+                if progress:
+                    progress(done, len(missing))
+            objects = [str(path) for path in self._objects.values()]
+            if output := self._compiler.run([*link_flags, *objects, "-o", "program"], scratch):
+                raise BuildError(None, output)
+            os.replace(scratch / "program", self._program())
+        _prune(self._cache)
+        return self._program()
+
+    def _compile(self, unit: Unit, scratch: Path) -> None:
+        made = scratch / self._objects[unit].name
+        arguments = ["-O0", "-pipe", *SHIM_INCLUDES, *unit.arguments(), "-c", "-o", str(made)]
+        if output := self._compiler.run(arguments, scratch / "tree"):
+            raise BuildError(unit.source, output)
+        if Scanner(self._files).fingerprint(unit) != self._fingerprints[unit]:  # edited on disk meanwhile
+            self._objects[unit] = self._object(None)
+        os.replace(made, self._objects[unit])
+
+
+def _prune(cache: Path) -> None:
+    """Drops what killed builds left behind, then the least recently used entries until the rest fit the limit."""
+    entries = []
+    for entry in os.scandir(cache):
+        with suppress(FileNotFoundError):
+            status = entry.stat()
+            if not entry.is_dir():
+                entries.append((status.st_mtime, status.st_size, entry.path))
+            elif time.time() - status.st_mtime > _IN_USE_SECONDS:
+                shutil.rmtree(entry.path, ignore_errors=True)
+    excess = sum(size for _, size, _ in entries) - CACHE_LIMIT_BYTES
+    for used, size, path in sorted(entries):
+        if excess <= 0 or time.time() - used < _IN_USE_SECONDS:
+            break
+        Path(path).unlink(missing_ok=True)
+        excess -= size

@@ -1,0 +1,19 @@
+#pragma once
+
+#define DLOG_DEBUG 0x0
+#define DLOG_INFO 0x1
+#define DLOG_WARN 0x2
+#define DLOG_ERROR 0x3
+#define MSG_LENGTH 1024
+
+enum { DLOG_TYPE_DEBUG = 0, DLOG_TYPE_RUN = 1, DLOG_TYPE_MAX };
+
+// Module ids. They are global names in CANN, so they are here too.
+// clang-format off
+enum {
+    SLOG = 0, IDEDD = 1, HCCL = 3, FMK = 4, DVPP = 6, RUNTIME, CCE, HDC, DRV, DEVMM = 22, KERNEL, LIBMEDIA, CCECPU,
+    ROS = 27, HCCP, ROCE, TEFUSION, PROFILING, DP, APP, TS, TSDUMP, AICPU, LP, TDT, FE, MD, MB, ME, IMU, IMP, GE,
+    CAMERA = 47, ASCENDCL, TEEOS, ISP, SIS, HSM, DSS, PROCMGR, BBOX, AIVECTOR, TBE, FV, TUNE = 60, HSS, FFTS, OP, UDF,
+    HICAID, TSYNC, AUDIO, TPRT, ASCENDCKERNEL, ASYS, ATRACE, RTC, SYSMONITOR, AML, ADETECT
+};
+// clang-format on

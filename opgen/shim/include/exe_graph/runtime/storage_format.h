@@ -1,0 +1,17 @@
+#pragma once
+
+#include "graph/types.h"
+
+namespace gert {
+struct StorageFormat {
+public:
+    ge::Format GetOriginFormat() const { return origin_; }
+    ge::Format GetStorageFormat() const { return storage_; }
+    void SetOriginFormat(ge::Format format) { origin_ = format; }
+    void SetStorageFormat(ge::Format format) { storage_ = format; }
+
+private:
+    ge::Format origin_{};
+    ge::Format storage_{};
+};
+}  // namespace gert
