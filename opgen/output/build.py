@@ -74,10 +74,7 @@ class Builder:
         if key not in self._cache.entries:
             return False
         signature, depends_on, _, files = self._cache.entries[key]
-        on_disk = self._tree.digest
-        return signature == inputs.signature(key, depends_on) and all(
-            on_disk(path) == digests[1] for path, digests in files.items()
-        )
+        return signature == inputs.signature(key, depends_on) and len(self._intact_files(key)) == len(files)
 
     def _compile(
         self, stale: dict[str, Path | None], inputs: Inputs, compiler: Callable[[], Compiler], progress: Progress

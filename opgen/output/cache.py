@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import marshal
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from importlib.machinery import PathFinder
 from pathlib import Path
 
@@ -37,7 +39,9 @@ class Cache:
         with suppress(OSError):
             stored = self._path.read_bytes()
             if stored[:_CHECKSUM_SIZE] == self._checksum(body := stored[_CHECKSUM_SIZE:]):
+                gc.disable()  # collections would take half of the time
                 self.entries, self.stamps = marshal.loads(body)
+                gc.enable()
 
     def save(self) -> None:
         """Runs on one output folder take turns, and the checksum exposes a write that was cut short."""
@@ -51,10 +55,11 @@ class Cache:
 
 
 class Inputs:
-    """Signs what a spec's output depends on. Each file is read once, so an instance is a snapshot."""
+    """Signs what a spec's output depends on. Each file is read at most once, so an instance is a snapshot."""
 
     def __init__(self, specs: Sequence[str], settings: object, overrides: Path | None) -> None:
-        self._specs = {spec: _file_digest(spec) for spec in specs}
+        self._specs = set(specs)
+        self._digest = cache(_file_digest)
         self._neighbourhood = ""
         libraries = [PathFinder.find_spec(name) for name in ("jinja2", "yaml")]
         versions = [_file_digest(library.origin) for library in libraries if library and library.origin]
@@ -62,29 +67,27 @@ class Inputs:
         self._common = digest(ascii((settings, versions, sources)).encode())
 
     def signature(self, spec: str, depends_on: Sequence[str]) -> str:
-        parts = [self._common, self._specs.get(spec, "")]
-        for other in depends_on:
+        parts = [self._common, *map(self._digest, (spec, *depends_on))]
+        if not self._specs.issuperset(depends_on):
             # A callee outside this run was found by searching, and an edit of any neighbour may change what is found.
-            parts.append(self._specs.get(other) or self.neighbourhood() + _file_digest(other))
+            parts.append(self.neighbourhood())
         return digest(" ".join(parts).encode())
 
     def neighbourhood(self) -> str:
         """A digest of the specs of this run and those beside them."""
         if not self._neighbourhood:
-            found = dict(self._specs)
-            for folder in {os.path.dirname(spec) for spec in self._specs}:
+            found = set(self._specs)
+            for folder in {spec.rpartition("/")[0] or "/" for spec in self._specs}:
                 with suppress(OSError), os.scandir(folder) as entries:
-                    for entry in entries:
-                        if entry.path not in found and entry.name.lower().endswith((".yaml", ".yml")):
-                            found[entry.path] = _file_digest(entry.path)
-            self._neighbourhood = digest(ascii(sorted(found.items())).encode())
+                    found.update(entry.path for entry in entries if entry.name.lower().endswith((".yaml", ".yml")))
+            self._neighbourhood = digest(ascii([(spec, self._digest(spec)) for spec in sorted(found)]).encode())
         return self._neighbourhood
 
 
 def _file_digest(path: str) -> str:
     """A file that cannot be read is for the compiler to report, with a position."""
     try:
-        return digest(read(path) or b"") if os.path.isfile(path) else "absent"
+        return digest(read(path)) if os.path.isfile(path) else "absent"
     except OSError:
         return "unreadable"
 

@@ -72,22 +72,23 @@ def _dump(unit: Unit, earlier: Iterable[tuple[str, str]] = ()) -> bytes:
 
 def _retired_owners(tree: Tree, units: Sequence[Unit], old: dict[str, Manifest], prune: bool) -> set[str]:
     """Raises SpecError if a spec outside this run still exists and has a name or a file that this run needs."""
-    if not old:
+    rendered = {unit.owner: unit.recorded_spec for unit in units}
+    others = {
+        owner: record for owner, record in old.items() if owner != SUPPORT and record.specs != rendered.get(owner)
+    }
+    if not others:
         return set()
-    by_owner = {unit.owner: unit for unit in units}
     claimed = {identity(name): (unit, span) for unit in units if unit.spec for name, span in _claims(unit)}
     start = anchor(tree.folder)
     retired, errors = set(), []
-    for owner, record in old.items():
-        if owner == SUPPORT:
-            continue
+    for owner, record in others.items():
         names = [*record.exports, f"file {manifest_path(owner)}", *(f"file {path}" for path, _ in record.files)]
         contested = next((name for name in names if identity(name) in claimed), None)
         if contested is None and not prune:
             continue
         living = [path for spec in record.specs if os.path.lexists(path := os.path.normpath(f"{start}/{spec}"))]
         if not living:
-            if owner not in by_owner:
+            if owner not in rendered:
                 retired.add(owner)
         elif contested:
             unit, (line, column, length) = claimed[identity(contested)]

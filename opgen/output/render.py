@@ -57,10 +57,9 @@ def render(
             tree.create()
         plan = make_plan(tree, units, prune)
         changes = [change for change in (*plan.files, *plan.manifests) if change.exists or change.content is not None]
-        shown = os.path.join(tree.shown(), "").removeprefix("./")
         differences = [
             Difference(
-                shown + change.path,
+                tree.shown(change.path),
                 "orphaned" if change.content is None else "stale" if change.exists else "missing",
                 change.objection is not None,
                 tree.read(change.path) if check else b"",

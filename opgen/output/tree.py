@@ -28,6 +28,7 @@ class Tree:
         self.stamps: Stamps = {}
         self.stamps_changed = False
         self._prefix = os.path.join(folder, "")
+        self._shown = os.path.join(os.path.relpath(folder), "")
         self._lock: int | None = None
         self._digests: dict[str, str | None] = {}
 
@@ -57,13 +58,14 @@ class Tree:
         return self._prefix + path
 
     def shown(self, path: str = "") -> str:
-        return os.path.relpath(self.locate(path))
+        """From the working folder."""
+        return (self._shown + path).removeprefix("./") or "./"
 
     def read(self, path: str) -> bytes:
         """With LF line ends. Empty for anything but a regular file."""
         if self.digest(path) in (None, NOT_A_FILE):
             return b""
-        return with_lf(read(self.locate(path)) or b"")
+        return with_lf(read(self.locate(path)))
 
     def manifests(self) -> dict[str, bytes]:
         """By owner: the stem of a spec, or SUPPORT."""
@@ -72,12 +74,8 @@ class Tree:
         return read_manifests(self.folder)
 
     def digest(self, path: str) -> str | None:
-        """Of the file as this run first saw it; None if it is missing, else NOT_A_FILE for a link or a folder."""
-        if self._lock is None:
-            return None
-        if path not in self._digests:
-            return self.current_digest(path)
-        return self._digests[path]
+        """Of the file as this run last saw it; None if it is missing, else NOT_A_FILE for a link or a folder."""
+        return self._digests.get(path) or self.current_digest(path)
 
     def current_digest(self, path: str) -> str | None:
         found = self._digests[path] = None if self._lock is None else self._look_at(path)
@@ -98,7 +96,7 @@ class Tree:
         # A second edit within one tick of the file system's clock would leave the same stamp.
         tick = _SECOND // 20 if status.st_ctime_ns % (_SECOND // 100) else 3 * _SECOND
         settled = time.time_ns() - status.st_ctime_ns > tick
-        found = digest(with_lf(read(self._prefix + path) or b""))
+        found = digest(with_lf(read(self._prefix + path)))
         if settled:
             self.stamps[path] = (*stamp, found)
             self.stamps_changed = True
@@ -108,7 +106,7 @@ class Tree:
 def read_manifests(output: Path) -> dict[str, bytes]:
     with os.scandir(output / FOLDER) as entries:
         return {
-            entry.name.removesuffix(SUFFIX): with_lf(read(entry.path) or b"")
+            entry.name.removesuffix(SUFFIX): with_lf(read(entry.path))
             for entry in entries
             if entry.name.endswith(SUFFIX) and entry.is_file()
         }
