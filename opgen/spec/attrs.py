@@ -9,6 +9,7 @@ from opgen.spec.model import Attr
 from opgen.spec.nodes import Node, Scalar, is_null, shown
 from opgen.spec.per_chip import per_chip
 from opgen.spec.scalars import BOOL, DTYPE, NAME, expression_of, word, words
+from opgen.spec.syntax import lookalike
 from opgen.spec.tensors import DOC
 
 # The magnitudes that round to infinity and to zero as float32.
@@ -44,6 +45,10 @@ def _unquote_hint(node: Node) -> str:
 
 def _read_string(node: Node, reader: Reader) -> str:
     if isinstance(node, Scalar) and isinstance(node.value, str):
+        # A full-width comma between bare words would make them one value.
+        if node.plain and node.text.replace("，", "").isascii() and (cause := lookalike(node.source)):
+            reader.add(cause)
+            raise Refused
         return node.text
     raise reader.expected("a string", node, "put it in quotes" if isinstance(node, Scalar) else "")
 

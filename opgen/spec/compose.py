@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 import yaml
@@ -18,6 +19,7 @@ from opgen.spec.source import Written, file_text
 # YAML has no bare `?` value, so the one in `shape: ?` is read under the cover of a private-use character.
 _BARE_QUESTION = r"(\bshape: +)\?(?=\s|[,}]|$)"
 _COVER = "\U0010fffd"
+_ANCHORS_TO_SUGGEST = 50
 
 
 def compose(path: str, data: bytes, report: Callable[[Diagnostic], None]) -> Node:
@@ -100,7 +102,7 @@ class _Composer:
         if depth > self.deepest:
             self.deepest = depth
             if depth > MAX_DEPTH:
-                raise fault(self.span(event), "limit", f"lists and maps are nested more than {MAX_DEPTH} deep")
+                raise SpecError([syntax.too_deep(self.span(event))])
 
     def broken(self, diagnostic: Diagnostic) -> Broken:
         self.report(diagnostic)
@@ -130,7 +132,10 @@ class _Composer:
         if in_flow_list:
             self.report(syntax.unquoted_star(span))
             return Scalar(f"*{event.anchor}", span)
-        hint = did_you_mean(event.anchor, self.anchors) or "an anchor must end before its first alias"
+        hint = (
+            did_you_mean(event.anchor, islice(self.anchors, _ANCHORS_TO_SUGGEST))
+            or "an anchor must end before its first alias"
+        )
         return self.broken(Diagnostic(span, "unknown-anchor", f"no anchor is named {shown(event.anchor)}", hint))
 
     def list(self, start: Any, depth: int) -> List:

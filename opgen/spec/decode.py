@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import keyword
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from opgen.cann.chips import CHIPS
@@ -12,6 +12,7 @@ from opgen.spec import syntax
 from opgen.spec.compose import compose
 from opgen.spec.limits import MAX_ERRORS, MAX_ITEMS
 from opgen.spec.model import Attr, Tensor
+from opgen.spec.names import is_identifier
 from opgen.spec.nodes import Broken, List, Map, Node, Scalar, describe, is_null, shown
 
 T = TypeVar("T")
@@ -28,6 +29,7 @@ class Reader:
 
     def __init__(self) -> None:
         self.diagnostics: list[Diagnostic] = []
+        self.faults = 0  # repeats included
         self.listed: tuple[str, ...] = tuple(CHIPS)  # the chips that a per-chip map may mention
         self.socs: tuple[str, ...] = ()  # the chips that it is expanded to
         self.names: dict[str, tuple[str, Span]] = {}  # what each name in scope is, and where
@@ -45,9 +47,10 @@ class Reader:
         return None
 
     def add(self, diagnostic: Diagnostic) -> None:
+        self.faults += 1
+        if self.faults > MAX_ERRORS:
+            raise fault(diagnostic.span, "limit", f"stopped reading after {MAX_ERRORS} errors")
         if diagnostic not in self.diagnostics:  # an alias repeats its anchor's faults
-            if len(self.diagnostics) >= MAX_ERRORS:
-                raise fault(diagnostic.span, "limit", f"stopped reading after {MAX_ERRORS} errors")
             self.diagnostics.append(diagnostic)
 
     def report(self, at: Node | Span, id: str, message: str, hint: str = "") -> None:
@@ -61,7 +64,7 @@ class Reader:
 
     def expected(self, what: str, node: Node, hint: str = "") -> Refused:
         if isinstance(node, Scalar) and ":" in node.text and not hint:
-            hint = "a key ends with ':' and a space"
+            hint = syntax.COLON_HINT
         return self.refuse(node, "wrong-type", f"expected {what}, found {describe(node)}", hint)
 
     def declare(self, key: Scalar, role: str) -> None:
@@ -144,30 +147,37 @@ def either(test: Callable[[Node], bool], yes: Kind, no: Kind) -> Kind:
     return Kind(lambda node, reader: (yes if test(node) else no).read(node, reader), {"anyOf": [yes.schema, no.schema]})
 
 
+def _report_unknown(key: Scalar, value: Node, what: str, known: Collection[str], reader: Reader) -> str | None:
+    """Returns the key that was probably meant."""
+    hint = options(key.text, known)
+    meant = next((name for name in known if f"'{name}'" in hint), None)
+    if is_null(value) and ":" in key.text:
+        hint = syntax.COLON_HINT
+    elif is_null(value) and not meant:
+        hint = f"if this continues the value before it, {syntax.QUOTE_HINT}"
+    reader.report(key, "unknown-key", f"{shown(key.text)} is not a key of {what}", hint)
+    return meant
+
+
 def record(what: str, table: Mapping[str, Field], misplaced: Mapping[str, str] | None = None) -> Kind:
     """A map with fixed keys, read in the table's order into `Values`. `misplaced` has hints for keys of its kin."""
 
     def read(node: Node, reader: Reader) -> Values:
         pairs = pairs_of(node, reader, f"the keys of {what}")
-        whole, guessed, garbled = True, {}, False
-        if not pairs.keys() <= table.keys():
-            for name, (key, value) in pairs.items():
-                if name in table:
-                    continue
-                if misplaced and name in misplaced:
-                    reader.report(key, "misplaced-key", f"{shown(name)} does not apply to {what}", misplaced[name])
-                    whole &= name != "optional"
-                    continue
-                hint = options(name, table)
-                if not name.isidentifier() or not name.isascii():
-                    garbled = True  # it may have swallowed any key
-                if is_null(value) and ":" in name:
-                    hint = "a key ends with ':' and a space"
-                elif is_null(value) and hint.startswith("choose"):
-                    hint = f"if this continues the value before it, {syntax.QUOTE_HINT}"
-                reader.report(key, "unknown-key", f"{shown(name)} is not a key of {what}", hint)
-                # Reading a misspelt key as the one meant spares the errors that its absence would cause.
-                guessed.update({meant: (key, value) for meant in table if f"'{meant}'?" in hint and meant not in pairs})
+        strangers = [pair for name, pair in pairs.items() if name not in table]
+        guessed = {}
+        whole = legible = True
+        for key, value in strangers:
+            if misplaced and key.text in misplaced:
+                reader.report(key, "misplaced-key", f"{shown(key.text)} does not apply to {what}", misplaced[key.text])
+            elif not is_identifier(key.text):
+                _report_unknown(key, value, what, table, reader)
+                whole = legible = False  # it may have swallowed any key
+            elif (meant := _report_unknown(key, value, what, table, reader)) and meant not in pairs:
+                guessed[meant] = (key, value)  # reading it as the key meant spares the errors of that key's absence
+            elif isinstance(value, Map):
+                whole = False  # it may declare names
+        if guessed:
             pairs = {**pairs, **guessed}
         values = Values(pairs, node.span)
         for name, field in table.items():
@@ -181,9 +191,10 @@ def record(what: str, table: Mapping[str, Field], misplaced: Mapping[str, str] |
                         del reader.diagnostics[known:]
             elif field.required:
                 whole = False
-                if not garbled:
-                    reader.report(node.span, "missing-key", f"{what} needs the key '{name}'", field.doc)
-        if garbled or not whole:
+                if legible:
+                    hint = field.doc[0].lower() + field.doc[1:].removesuffix(".")
+                    reader.report(node.span, "missing-key", f"{what} needs the key '{name}'", hint)
+        if not whole:
             raise Refused
         return values
 

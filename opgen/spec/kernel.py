@@ -15,14 +15,10 @@ from opgen.spec.scalars import BOOL, COUNT, DTYPE, EXPRESSION, FORMAT, NAMES, TE
 
 def _read_cell(node: Node, reader: Reader) -> tuple[str, str | None]:
     cell = scalar(node, reader, "a dtype or dtype/FORMAT")
-    if "/" not in cell.text:
+    if cell.text.count("/") != 1:
         return DTYPE.read(cell, reader), None
-    dtype, _, format = cell.text.partition("/")
-    locate = cell.source.locate
-    return (
-        DTYPE.read(Scalar(dtype, locate(0, len(dtype))), reader),
-        FORMAT.read(Scalar(format, locate(len(dtype) + 1, len(cell.text))), reader),
-    )
+    dtype, format = cell.split("/")
+    return DTYPE.read(dtype, reader), FORMAT.read(format, reader)
 
 
 _CELLS = list_of("dtypes", Kind(_read_cell, DTYPE.schema))
@@ -32,8 +28,8 @@ def _read_row(node: Node, reader: Reader) -> Row:
     cells = _CELLS.read(node, reader)
     tensors = [name for name, role in reader.roles.items() if role != ATTR]
     if len(cells) != len(tensors):
-        message = f"this row has {len(cells)} dtypes, but the operator has {len(tensors)} tensors"
-        raise reader.refuse(node, "row-length", message, f"give one each for {', '.join(tensors)}")
+        message = f"a row needs one dtype for each tensor ({len(tensors)}), but this one has {len(cells)}"
+        raise reader.refuse(node, "row-length", message, f"the order is {', '.join(tensors)}")
     return Row(cells, node.span)
 
 

@@ -42,6 +42,16 @@ class Scalar:
     def source(self) -> Source:
         return Source(self.text, self.span, self.origin)
 
+    def split(self, separator: str) -> list[Scalar]:
+        """The words between separators, each with its own place where that is cheap to know."""
+        words, start = [], 0
+        for piece in self.text.split(separator):
+            word = piece.strip()
+            first = start + piece.index(word)
+            words.append(Scalar(word, self.span if self.origin else self.source.locate(first, first + len(word))))
+            start += len(piece) + len(separator)
+        return words
+
     def is_cut_call(self) -> bool:
         """Whether this is the `f(a` that YAML makes of an unquoted `f(a, b)` between brackets."""
         return self.plain and "(" in self.text and self.text.count("(") > self.text.count(")")

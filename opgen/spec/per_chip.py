@@ -45,16 +45,6 @@ def _is_chip_key(key: str) -> bool:
     return key.lower().startswith(_KEY_STARTS)
 
 
-def _parts(key: Scalar) -> list[Scalar]:
-    parts, start = [], 0
-    for piece in key.text.split("|"):
-        name = piece.strip()
-        first = start + piece.index(name)
-        parts.append(Scalar(name, key.source.locate(first, first + len(name))))
-        start += len(piece) + 1
-    return parts
-
-
 def per_chip(kind: Kind, *, limit: bool = False, holds_map: bool = False) -> Kind:
     """One value, or a map of them by chip. A `limit` may leave chips out. With `holds_map` a value is a map too."""
 
@@ -75,7 +65,7 @@ def per_chip(kind: Kind, *, limit: bool = False, holds_map: bool = False) -> Kin
             return chip
 
         def read_pair(pair: tuple[Scalar, Node]) -> None:
-            parts = _parts(pair[0])
+            parts = pair[0].split("|")
             chips = each(parts, claim, droppable=True)
             given.update(dict.fromkeys(chips, kind.read(pair[1], reader)))
             if len(chips) < len(parts):

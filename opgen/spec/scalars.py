@@ -37,7 +37,7 @@ def _read_bool(node: Node, reader: Reader) -> bool:
 
 
 def _read_name(node: Node, reader: Reader) -> Source:
-    name = node if isinstance(node, Scalar) and node.text else scalar(node, reader, "a name")
+    name = scalar(node, reader, "a name")
     if not is_identifier(name.text):
         hint = "use ASCII letters, digits and '_', and no digit first"
         raise reader.refuse(name, "bad-name", f"{shown(name.text)} is not a valid name", hint)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from opgen.diagnostics import Span
@@ -20,9 +21,10 @@ def file_text(data: bytes) -> str:
     return data.decode(detect_encoding(data), "replace")
 
 
-def file_lines(data: bytes) -> list[str]:
+@lru_cache(maxsize=4)
+def file_lines(data: bytes) -> tuple[str, ...]:
     """The lines of a file, broken where YAML breaks them."""
-    return re.split("\r\n|[\r\n\x85\u2028\u2029]", file_text(data))
+    return tuple(re.split("\r\n|[\r\n\x85\u2028\u2029]", file_text(data)))
 
 
 class Written(NamedTuple):
@@ -37,7 +39,7 @@ class Written(NamedTuple):
 
     def marks(self) -> Iterator[tuple[int, int, int]]:
         """The line, start and end of each character that is not white space, which is all that folding changes."""
-        lines = file_lines(self.data)[self.line : self.end_line + 1]
+        lines = list(file_lines(self.data)[self.line : self.end_line + 1])
         quoted = self.style in _CHARACTER
         if len(lines) > self.end_line - self.line:
             lines[-1] = lines[-1][: self.end_column - quoted]

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 
 from opgen.diagnostics import Diagnostic, Span
+from opgen.spec.limits import MAX_DEPTH
 from opgen.spec.source import Source, file_lines
 
 QUOTE_HINT = "put the whole value in quotes"
+COLON_HINT = "a key ends with ':' and a space"
 _LOOKALIKES = {
     "：": ("a full-width colon", "': '"),
     "，": ("a full-width comma", "','"),
@@ -48,6 +50,10 @@ def unquoted_star(span: Span) -> Diagnostic:
     return Diagnostic(span, "needs-quotes", "YAML reads an unquoted '*' as an alias", 'quote the item: ["*batch", 1]')
 
 
+def too_deep(span: Span) -> Diagnostic:
+    return Diagnostic(span, "limit", f"lists and maps are nested more than {MAX_DEPTH} deep")
+
+
 def explain_bytes(path: str, data: bytes, position: int, reason: str) -> Diagnostic:
     lines = file_lines(data[:position])
     column = len(lines[-1].rstrip("\ufffd")) + 1
@@ -61,6 +67,8 @@ def explain_bytes(path: str, data: bytes, position: int, reason: str) -> Diagnos
 
 def explain_syntax(data: bytes, problem: str, at: Span, context: str, began: Span) -> Diagnostic:
     """`problem` was met `at` one place, in a `context` that `began` at another."""
+    if "nesting depth" in problem:  # the scanner looks ahead, and so may reach its own limit before we reach ours
+        return too_deep(at)
     lines = file_lines(data)
     at, began = (
         span if span.line <= len(lines) else Span(at.path, len(lines), len(lines[-1]) + 1) for span in (at, began)
@@ -71,6 +79,8 @@ def explain_syntax(data: bytes, problem: str, at: Span, context: str, began: Spa
     if "\t" in indent or here == "\t":
         span = at._replace(column=line.index("\t") + 1)
         return Diagnostic(span, "tab", "YAML does not allow a tab here", "indent with spaces")
+    if line.startswith("```"):
+        return Diagnostic(at._replace(column=1, length=3), "syntax", "this is a Markdown fence", "remove the line")
     if "an alias" in context:
         return unquoted_star(began)
     # A key without its colon is noticed only on the next line that holds something.
@@ -78,12 +88,12 @@ def explain_syntax(data: bytes, problem: str, at: Span, context: str, began: Spa
     previous = began.line if "simple key" in context else next(earlier, at.line)
     for number in (previous, at.line):
         # In Chinese prose these marks are right, so only those beside ASCII syntax are blamed.
-        beside = r"#.*|(?<=[!-~])[：，]|，(?= *\w{1,40}[:：])|[【】｛｝]|(?<![^ ])[\u3000\xa0]"
+        beside = r"#.*|(?<=[!-~])[：，]|，(?= *\w{1,40}[:：])|[【】｛｝]|(?<![^ :,-])[\u3000\xa0]"
         for match in re.finditer(f"{_QUOTED}|{beside}", lines[number - 1], re.ASCII):
             if match[0] in _LOOKALIKES:
                 return _lookalike_at(Span(at.path, number, match.start() + 1), match[0])
     if "simple key" in context:
-        return Diagnostic(began, "syntax", "this line is not a 'key: value' pair", "a key ends with ':' and a space")
+        return Diagnostic(began, "syntax", "this line is not a 'key: value' pair", COLON_HINT)
     if "quoted scalar" in context and "escape" not in problem and "hexdecimal" not in problem:
         return Diagnostic(began, "syntax", "this quote is never closed", "add the closing quote")
     starts_line = at.column <= len(indent) + 1
