@@ -28,6 +28,7 @@ class Field(NamedTuple):
 class Variant(NamedTuple):
     name: str
     doc: str
+    syncs_cores: bool = False  # its cores wait for one another, so tiling must ask for them to be launched together
 
 
 class Limits(NamedTuple):
@@ -131,7 +132,11 @@ KINDS = {
             (
                 Variant("empty", "The input has no elements: write the identity to each output element, if any."),
                 Variant("split_outputs", "Each core computes its own output elements from start to finish."),
-                Variant("split_reduced", "Cores share the input, leave partial results in workspace and combine them."),
+                Variant(
+                    "split_reduced",
+                    "Cores share the input, leave partial results in workspace and combine them.",
+                    syncs_cores=True,
+                ),
             ),
             uses_workspace=True,
             limits=Limits(max_rank=_MAX_RANK),

@@ -195,9 +195,9 @@ int64_t LargestShare(const Data& data)
 struct Flow {
     int64_t total;
     int64_t unit;
-    int64_t step;        // shares are multiples of this
+    int64_t step; // shares are multiples of this
     int64_t elementBits; // UB taken by one element of a tile, over all buffers
-    int64_t fixedBytes;  // UB taken whatever the tile's size
+    int64_t fixedBytes; // UB taken whatever the tile's size
 };
 
 template <class Data>

@@ -48,7 +48,7 @@ void MergeReduceDims(const Operand& input, uint32_t axisMask, Data& data)
 struct ReduceBudget {
     int64_t available;
     int64_t perElement; // of a tile: two buffers for each input, and the temporaries
-    int64_t perOutput;  // for each output: two buffers, the running result and one incoming partial result
+    int64_t perOutput; // for each output: two buffers, the running result and one incoming partial result
 
     // How many outputs fit if a tile holds `depth` input elements for each.
     int64_t OutputsAt(int64_t depth) const
@@ -91,7 +91,7 @@ bool NeedsPartials(const Platform& platform, const Data& data)
 }
 
 // Shares out the input instead. Outputs form groups of tileOutputs, and the work is ordered by group, then by position
-// along the reduced dims. Core c leaves its result for group g in slot c + g of the workspace, which no other pair uses.
+// along the reduced dims. Core c leaves its result for group g in workspace slot c + g, which no other pair uses.
 template <class Data>
 Plan PlanPartials(const Platform& platform, const ReduceBudget& ub, int64_t outputCount, Data& data)
 {
@@ -152,7 +152,8 @@ Plan Reduce(const Platform& platform, const Operands& operands, uint32_t axisMas
     }
 
     const int64_t accumulatorBits = Max(MIN_ACCUMULATOR_BITS, Max(reads.widest, writes.widest));
-    const ReduceBudget ub{platform.ubBytes * BYTE_BITS, DOUBLE_BUFFER * reads.bits + operands.buffers * accumulatorBits,
+    const ReduceBudget ub{platform.ubBytes * BYTE_BITS,
+                          DOUBLE_BUFFER * reads.bits + operands.buffers * accumulatorBits,
                           DOUBLE_BUFFER * writes.bits + 2 * writes.count * accumulatorBits};
     data.outputs = outputs;
     data.reduced = reduced;

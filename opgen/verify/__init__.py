@@ -1,0 +1,1 @@
+"""Checks of compiled code against what its spec means."""
