@@ -1,0 +1,25 @@
+"""Questions about an expression that look through the lets which it reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from opgen.expr.nodes import Expr, Ref, walk
+
+Lets = Mapping[str, Expr]
+
+
+def walk_through(expr: Expr, lets: Lets) -> Iterator[Expr]:
+    """Every part of `expr` and of the lets that it reads, each let once."""
+    seen: set[str] = set()
+    pending = [expr]
+    while pending:
+        for node in walk(pending.pop()):
+            yield node
+            if isinstance(node, Ref) and node.space == "let" and node.name not in seen and node.name in lets:
+                seen.add(node.name)
+                pending.append(lets[node.name])
+
+
+def reads_through(expr: Expr, lets: Lets) -> set[Ref]:
+    return {node for node in walk_through(expr, lets) if isinstance(node, Ref)}
