@@ -40,17 +40,16 @@ def build(
     *,
     sanitize: bool,
     werror: bool = False,
-    own_main: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Path:
-    """The executable: the case runner, or with `own_main` the program that the units make.
+    """The executable: the case runner, unless one of the units has a main of its own.
 
     `files` maps relative paths to text. `progress` is told how many of the units that need compiling are done.
     """
     compiler = find_compiler()
     mode = _SANITIZE if sanitize else ()
     strict = ("-Werror",) if werror else ()
-    shim_files = _shim_sources(["runtime"] if own_main else ["runtime", "runner"])
+    shim_files = _shim_sources()
     jobs = [Unit(name, flags=mode) for name in shim_files]
     jobs += [Unit(unit.source, unit.standard, (*mode, *WARNINGS, *strict, *unit.flags)) for unit in units]
     try:
@@ -61,13 +60,13 @@ def build(
         ) from error
 
 
-def _shim_sources(folders: Sequence[str]) -> dict[str, str]:
+def _shim_sources() -> dict[str, str]:
     """Each folder is one translation unit, because parsing the standard library costs more than its own code."""
     return {
         f"opgen-shim-{folder}.cpp": "".join(
             f"#include <../{folder}/{path.name}>\n" for path in sorted((resources.SHIM / folder).glob("*.cpp"))
         )
-        for folder in folders
+        for folder in ("runtime", "runner")
     }
 
 

@@ -36,7 +36,9 @@ aclOpExecutor** Take(Call& call, aclOpExecutor** const* tag);
 double Take(Call& call, const double* tag);
 float Take(Call& call, const float* tag);
 int64_t TakeInteger(Call& call);
-template <typename T, typename = decltype(static_cast<T>(int64_t{1} + T()))>
+
+// Integers, bools and enums.
+template <typename T, typename = decltype(T() % 2)>
 T Take(Call& call, const T*)
 {
     return static_cast<T>(TakeInteger(call));

@@ -42,25 +42,14 @@ struct OutShape {
     aclTensor* tensor;
     uint64_t output;
 };
+
+inline aclTensor* ShapeTensor(aclTensor* tensor, uint64_t) { return tensor; }
+inline aclTensor* ShapeTensor(OutShape pair) { return pair.tensor; }
 }  // namespace shim
 
-#define OP_INPUT(...)                            \
-    ::shim::OpArgs                               \
-    {                                            \
-        ::shim::OpArgs::kInputs, { __VA_ARGS__ } \
-    }
-#define OP_OUTPUT(...)                            \
-    ::shim::OpArgs                                \
-    {                                             \
-        ::shim::OpArgs::kOutputs, { __VA_ARGS__ } \
-    }
-#define OP_ATTR(...)                            \
-    ::shim::OpArgs                              \
-    {                                           \
-        ::shim::OpArgs::kAttrs, { __VA_ARGS__ } \
-    }
-#define OP_OUTSHAPE(...)                                                                      \
-    ::shim::OpArgs                                                                            \
-    {                                                                                         \
-        ::shim::OpArgs::kOutShape, { ::shim::OutShape(::shim::OutShape{__VA_ARGS__}).tensor } \
-    }
+// clang-format off
+#define OP_INPUT(...) ::shim::OpArgs{::shim::OpArgs::kInputs, {__VA_ARGS__}}
+#define OP_OUTPUT(...) ::shim::OpArgs{::shim::OpArgs::kOutputs, {__VA_ARGS__}}
+#define OP_ATTR(...) ::shim::OpArgs{::shim::OpArgs::kAttrs, {__VA_ARGS__}}
+#define OP_OUTSHAPE(...) ::shim::OpArgs{::shim::OpArgs::kOutShape, {::shim::ShapeTensor(__VA_ARGS__)}}
+// clang-format on
