@@ -30,7 +30,7 @@ def made(tmp_path, monkeypatch):
     log, compiler = tmp_path / "log", tmp_path / "fake c++"
     compiler.write_text(
         f"""#!/bin/sh
-        [ "$1" = --version ] && exit
+        case "$*" in *--version) exit;; esac
         made=link
         for word; do case "$word" in *.cpp) made=${{word##*/}};; esac; done
         echo "$made" >> '{log}'

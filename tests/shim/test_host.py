@@ -103,6 +103,8 @@ def test_a_definition_keeps_its_attributes_and_defaults(ask):
         {"name": "epsilon", "type": "float", "required": False, "default": 1e-5},
         {"name": "mode", "type": "string", "required": False, "default": 'a"b'},
         {"name": "pads", "type": "list_list_int", "required": False, "default": [[1, 2], []]},
+        {"name": "gains", "type": "list_float", "required": False, "default": [0.1, 2]},
+        {"name": "flags", "type": "list_bool", "required": False, "default": [True, False]},
     ]
 
 

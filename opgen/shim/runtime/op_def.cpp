@@ -172,22 +172,12 @@ OpAttrDef& OpAttrDef::ListInt(std::vector<int64_t> value) { return Note(&ListInt
 
 OpAttrDef& OpAttrDef::ListBool(std::vector<bool> value)
 {
-    Json items;
-    items.Open('[');
-    for (const bool item : value) {
-        items.Bool(item);
-    }
-    return Note(&ListBool(), "default", items.Close(']'));
+    return Note(&ListBool(), "default", Json().List(value, &Json::Bool));
 }
 
 OpAttrDef& OpAttrDef::ListFloat(std::vector<float> value)
 {
-    Json items;
-    items.Open('[');
-    for (const float item : value) {
-        items.Float(item);
-    }
-    return Note(&ListFloat(), "default", items.Close(']'));
+    return Note(&ListFloat(), "default", Json().List(value, &Json::Float));
 }
 
 OpAttrDef& OpAttrDef::ListListInt(std::vector<std::vector<int64_t>> value)

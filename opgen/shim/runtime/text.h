@@ -43,14 +43,19 @@ public:
     // The shortest decimal that gives this float.
     Json& Float(float value);
     Json& Dims(const gert::Shape& shape);
+    template <typename Values, typename Item>
+    Json& List(const Values& values, Json& (Json::*write)(Item))
+    {
+        Open('[');
+        for (const Item value : values) {
+            (this->*write)(value);
+        }
+        return Close(']');
+    }
     template <typename Integers>
     Json& Ints(const Integers& values)
     {
-        Open('[');
-        for (const int64_t value : values) {
-            Int(value);
-        }
-        return Close(']');
+        return List(values, &Json::Int);
     }
 
     std::string text;

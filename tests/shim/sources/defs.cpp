@@ -23,6 +23,8 @@ public:
         Attr("epsilon").AttrType(OPTIONAL).Float(1e-5f);
         Attr("mode").AttrType(OPTIONAL).String("a\"b");
         Attr("pads").AttrType(OPTIONAL).ListListInt({{1, 2}, {}});
+        Attr("gains").AttrType(OPTIONAL).ListFloat({0.1f, 2});
+        Attr("flags").AttrType(OPTIONAL).ListBool({true, false});
         AICore().AddConfig("ascend910b");
         OpAICoreConfig narrow;
         narrow.ExtendCfgInfo("opFile.value", "join");

@@ -74,6 +74,7 @@ public:
 private:
     size_t rank_;
     int64_t dims_[kMaxDimNum];
-    uint8_t reserved_[40];  // keeps dims_ from being the trailing array that UBSan would not check
+    // Keeps dims_ from being a trailing array, which UBSan would not check.
+    uint8_t reserved_[40] __attribute__((unused));
 };
 }  // namespace gert
