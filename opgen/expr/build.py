@@ -8,7 +8,14 @@ from functools import reduce
 from opgen.expr.nodes import FALSE, INDEX, SOC, TRUE, Call, Const, Expr, call, item_type, items, test
 from opgen.expr.types import CHIP, DTYPE, FORMAT, INT, SHAPE, Type
 
-_ACCESSOR_TYPES = {"shape": SHAPE, "rank": INT, "numel": INT, "dtype": DTYPE, "format": FORMAT, "storage_format": FORMAT}
+_ACCESSOR_TYPES = {
+    "shape": SHAPE,
+    "rank": INT,
+    "numel": INT,
+    "dtype": DTYPE,
+    "format": FORMAT,
+    "storage_format": FORMAT,
+}
 
 
 def read(tensor: Expr, accessor: str) -> Call:

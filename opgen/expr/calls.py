@@ -7,7 +7,21 @@ import ast
 from opgen.diagnostics import SpecError, did_you_mean
 from opgen.expr.coerce import coerce, unify
 from opgen.expr.names import Typing
-from opgen.expr.nodes import GATHERERS, Call, Clause, Cond, Expr, Loop, Ref, call, is_call, item_type, number, spread, test
+from opgen.expr.nodes import (
+    GATHERERS,
+    Call,
+    Clause,
+    Cond,
+    Expr,
+    Loop,
+    Ref,
+    call,
+    is_call,
+    item_type,
+    number,
+    spread,
+    test,
+)
 from opgen.expr.signatures import signatures
 from opgen.expr.types import BOOL, DTYPE, FLOAT, INT, NOTHING, SCALAR, SHAPE, TENSOR, Type, list_of
 
@@ -32,7 +46,9 @@ def check_call(checker: Typing, node: ast.Call) -> Expr:
         raise error(node.func, "unsupported", "only a builtin can be called, and by its name")
     name = node.func.id
     if node.keywords:
-        raise error(node.keywords[0].value, "unsupported", f"{name}() takes no keyword arguments", "pass it by position")
+        raise error(
+            node.keywords[0].value, "unsupported", f"{name}() takes no keyword arguments", "pass it by position"
+        )
     if special := checker.names.call(checker, name, node):
         return special
     if name in GATHERERS:

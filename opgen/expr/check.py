@@ -219,7 +219,11 @@ class Checker:
         if operand.type != FLOAT:
             operand = self.convert(node.operand, operand, INT)
         if isinstance(operand, Const):
-            return Const(sign * operand.value, FLOAT) if operand.type == FLOAT else integer(self, node, sign * operand.value)
+            return (
+                Const(sign * operand.value, FLOAT)
+                if operand.type == FLOAT
+                else integer(self, node, sign * operand.value)
+            )
         return call("negate", operand.type, operand) if sign < 0 else operand
 
     def _logic(self, node: ast.BoolOp) -> Expr:

@@ -123,7 +123,9 @@ def _membership(checker: Typing, node: ast.Compare, value: Expr, source: Expr) -
 def _mismatch(checker: Typing, node: ast.expr, symbol: str, left: Expr, right: Expr, hint: str = "") -> SpecError:
     texts = [part for side in (left, right) for part in walk(side) if isinstance(part, Const) and part.type == STRING]
     if CHIP in (left.type, right.type) and (unknown := [text.value for text in texts if not coerce(text, CHIP)]):
-        return checker.places.error(node, "unknown-chip", f"'{unknown[0]}' is not a chip", did_you_mean(unknown[0], CHIPS))
+        return checker.places.error(
+            node, "unknown-chip", f"'{unknown[0]}' is not a chip", did_you_mean(unknown[0], CHIPS)
+        )
     if texts and not hint and {left.type.name, right.type.name} & {"dtype", "format"}:
         hint = "dtypes and formats are written without quotes"
     message = f"`{symbol}` does not work on {article(left.type)} and {article(right.type)}"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from opgen.diagnostics import Span, SpecError, fault
 from opgen.expr.check import Checker
 from opgen.expr.names import Names
-from opgen.expr.nodes import Expr, Ref, anything
+from opgen.expr.nodes import Expr, Ref, anything, is_call
 from opgen.expr.signatures import PRELUDE_PATH, annotation, prelude_definitions, signatures
 from opgen.expr.types import BOOL, INT
 
@@ -22,6 +22,11 @@ class Assign(NamedTuple):
 class Assert(NamedTuple):
     condition: Expr
     reason: str
+
+    @property
+    def renames(self) -> bool:
+        """Whether it is `assert ok(v)`, which gives v's failure a better reason."""
+        return is_call(self.condition, "ok")
 
 
 class Function(NamedTuple):

@@ -10,8 +10,7 @@ from opgen.expr.nodes import INDEX, SOC, TRUE, Clause, Const, Expr, Loop, Ref, c
 from opgen.expr.show import show
 from opgen.expr.simplify import simplify
 from opgen.expr.types import BOOL, CHIP, SHAPE
-from opgen.ir.lets import reads_through
-from opgen.ir.placement import is_per_member
+from opgen.ir.lets import is_per_member, reads_through
 from opgen.ir.rules import Reads, Rule
 
 
@@ -60,7 +59,7 @@ def _on_chip(expr: Expr, soc: str, by_chip: set[str], lets: dict[str, Expr]) -> 
             return Const(soc, CHIP)
         if not isinstance(node, Ref) or node.space != "let":
             return None
-        if is_per_member(node.name, lets):
+        if is_per_member(node.name):
             return simplify(lets[node.name], known)
         if node.name not in by_chip:
             return None

@@ -46,13 +46,19 @@ class Failures:
     def _cannot_go_wrong(self, expr: Call) -> bool:
         function, args = expr.function, expr.args
         if function in ("+", "-", "*", "negate", "range"):
-            return all(map(_is_small, args)) and (function != "range" or len(args) == 1 and is_call(args[0], "len", "rank"))  # noqa: RUF021
+            return all(map(_is_small, args)) and (
+                function != "range" or (len(args) == 1 and is_call(args[0], "len", "rank"))
+            )
         if function in ("//", "%"):
             return isinstance(args[1], Const) and args[1].value > 0
         if function in ("min", "max"):
             return not all(is_call(arg, "spread") for arg in args)
         if function == "at" and isinstance(source := args[0], Call) and isinstance(args[1], Const):
-            rank = self._ranks.get(source.args[0], 0) if source.function == "shape" and isinstance(source.args[0], Ref) else 0
+            rank = (
+                self._ranks.get(source.args[0], 0)
+                if source.function == "shape" and isinstance(source.args[0], Ref)
+                else 0
+            )
             return bool(-rank <= args[1].value < rank)
         return function == "int" and args[0].type.name == "bool"
 
@@ -97,9 +103,11 @@ def _is_small(expr: Expr) -> bool:
         return expr.type == INT and abs(expr.value) < _SMALL
     if isinstance(expr, Call) and expr.function in ("+", "-"):
         return all(map(_is_small, expr.args))
-    return expr == INDEX or is_call(expr, "len", "rank", "bits_of") or (is_call(expr, "int") and not any(
-        node.type.name == "float" for node in walk(expr)
-    ))
+    return (
+        expr == INDEX
+        or is_call(expr, "len", "rank", "bits_of")
+        or (is_call(expr, "int") and not any(node.type.name == "float" for node in walk(expr)))
+    )
 
 
 def _printable_leaf(expr: Expr) -> Expr | None:

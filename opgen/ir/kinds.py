@@ -9,7 +9,7 @@ import struct
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-_STRUCT_CODES = {"int64_t": "q", "uint64_t": "Q"}
+_STRUCT_CODES = {"int64_t": "q", "uint64_t": "Q", "float": "f"}
 
 
 class Field(NamedTuple):
@@ -139,7 +139,7 @@ KINDS = {
                 ),
             ),
             uses_workspace=True,
-            limits=Limits(max_rank=_MAX_RANK),
+            limits=Limits(max_rank=_MAX_RANK, max_inputs=64),
         ),
         Kind("concat", _JOIN_FIELDS, _JOIN_VARIANTS, uses_workspace=False, limits=Limits()),
         Kind("split", _JOIN_FIELDS, _JOIN_VARIANTS, uses_workspace=False, limits=Limits()),
@@ -147,9 +147,20 @@ KINDS = {
 }
 
 
+def _layout(fields: Sequence[Field]) -> str:
+    """The struct with each member at its natural alignment, as C++ lays it out."""
+    codes = [_STRUCT_CODES[field.ctype] for field in fields]
+    tail = "0q" if {"q", "Q"} & set(codes) else ""
+    return "@" + "".join(f"{field.count}{code}" for field, code in zip(fields, codes, strict=True)) + tail
+
+
+def size_of(fields: Sequence[Field]) -> int:
+    return struct.calcsize(_layout(fields))
+
+
 def decode(fields: Sequence[Field], raw: bytes) -> dict[str, Any]:
     """Tiling data by field name: an int, or a list for an array. Raises struct.error if `raw` has the wrong size."""
-    values = iter(struct.unpack("=" + "".join(f"{field.count}{_STRUCT_CODES[field.ctype]}" for field in fields), raw))
+    values = iter(struct.unpack(_layout(fields), raw))
     return {
         field.name: next(values) if field.count == 1 else [next(values) for _ in range(field.count)] for field in fields
     }

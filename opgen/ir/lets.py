@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from opgen.expr.nodes import Expr, Ref, walk
+from opgen.expr.nodes import Expr, Ref, children, is_call, walk
 
 Lets = Mapping[str, Expr]
 
@@ -23,3 +23,18 @@ def walk_through(expr: Expr, lets: Lets) -> Iterator[Expr]:
 
 def reads_through(expr: Expr, lets: Lets) -> set[Ref]:
     return {node for node in walk_through(expr, lets) if isinstance(node, Ref)}
+
+
+def is_per_member(name: str) -> bool:
+    """Whether a let stands for one member of a list, as `y[index].shape` does."""
+    return "[index]" in name
+
+
+def reads_given_output(expr: Expr, lets: Lets) -> bool:
+    """Whether `expr` needs more of an output than InferShape knows, which is how many there are."""
+    return any(
+        isinstance(arg, Ref) and arg.space == "output"
+        for node in walk_through(expr, lets)
+        if not is_call(node, "len", "present")
+        for arg in children(node)
+    )

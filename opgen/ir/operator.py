@@ -25,7 +25,7 @@ class Result(NamedTuple):
     shape: Ref | None  # a let
     dtype: Expr | None
     format: Expr
-    count: Expr | None  # a list's length, if the spec gives it
+    length: Expr | None  # a list's, if the spec gives it
     when: Expr | None
 
 
@@ -123,6 +123,10 @@ class Operator:
     @property
     def name(self) -> str:
         return self.contract.name
+
+    @property
+    def l0_params(self) -> list[Operand]:
+        return [*self.contract.inputs, *(attr for attr in self.contract.attrs if "private" not in attr.flags)]
 
     @property
     def exports(self) -> tuple[tuple[str, Span], ...]:

@@ -7,10 +7,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from opgen.expr.build import all_of, length, on_chips
-from opgen.expr.nodes import INDEX, TRUE, Call, Expr, Ref, refs
+from opgen.expr.nodes import TRUE, Call, Expr, Ref, refs
 from opgen.expr.show import show
 from opgen.ir.failures import Failures
-from opgen.ir.lets import Lets
+from opgen.ir.lets import Lets, is_per_member
 from opgen.ir.rules import Failure, Reads, Rule
 from opgen.ir.statements import For, If, Let, Program, Require, Statement, expressions
 
@@ -19,7 +19,7 @@ class Action(NamedTuple):
     statement: Statement
     stage: int
     when: Expr | None = None
-    count: Expr | None = None  # repeated for each `index` below this  # type: ignore[assignment]
+    times: Expr | None = None  # repeated for each `index` below this
 
 
 Step = Rule | Action
@@ -31,14 +31,9 @@ def place(steps: Iterable[Step], lets: Lets, ranks: Mapping[Ref, int]) -> Progra
 
 def _scope(step: Step) -> tuple[Expr | None, Expr | None]:
     if isinstance(step, Action):
-        return step.when, step.count
+        return step.when, step.times
     when = all_of([on_chips(step.socs) if step.socs else TRUE, step.when or TRUE])
     return (None if when == TRUE else when), step.each and length(step.each)
-
-
-def is_per_member(name: str, lets: Lets) -> bool:
-    """Whether a let stands for one member of a list. Only the shape of an output can."""
-    return name.endswith(".shape") and INDEX in refs(lets[name])
 
 
 class _Placer:
@@ -49,7 +44,7 @@ class _Placer:
 
     def place(self, steps: Sequence[Step]) -> Program:
         program: list[Statement] = []
-        for (when, count), group in groupby(steps, key=_scope):
+        for (when, count), group in groupby(filter(self._is_needed, steps), key=_scope):
             scoped = when is not None or count is not None
             body: list[Statement] = [] if scoped else program
             members: set[str] = set()
@@ -63,11 +58,17 @@ class _Placer:
                 program += (If(when, block),) if when else block
         return tuple(program)
 
+    def _is_needed(self, step: Step) -> bool:
+        """A guard that only asks whether something failed is left out if it cannot have."""
+        if isinstance(step, Rule) and isinstance(step.condition, Call) and step.condition.function in ("ok", "known"):
+            return self._failures.possible(step.condition)
+        return True
+
     def _define(self, exprs: list[Expr], program: list[Statement], body: list[Statement], members: set[str]) -> None:
         for ref in (ref for expr in exprs for ref in refs(expr) if ref.space == "let"):
             if ref.name in self._defined or ref.name in members:
                 continue
-            per_member = is_per_member(ref.name, self._lets)
+            per_member = is_per_member(ref.name)
             (members if per_member else self._defined).add(ref.name)
             self._define([self._lets[ref.name]], program, body, members)
             (body if per_member else program).append(Let(ref, self._lets[ref.name]))

@@ -56,6 +56,7 @@ def plan(operator: Operator) -> Program:
     if isinstance(formulas, KindPlan):
         exports = [Export("planner", "buffers", formulas.buffers)]
         exports += [Export("planner", "axis", formulas.axis)] if formulas.axis else []
+        exports += [Export("wanted", each.output.name, each.when) for each in operator.contract.results if each.when]
     else:
         exports = [Export("data", name, value) for name, value in formulas.data]
         launch = {"key": formulas.key, "block_dim": formulas.block_dim, "workspace": formulas.workspace}
@@ -69,7 +70,7 @@ def allocate(contract: Contract) -> Program:
     for result in contract.results:
         if not result.output.in_place:
             produce = Produce(result.output, result.shape, result.dtype, result.format)
-            steps.append(Action(produce, Stage.OUTPUTS + result.output.index, count=result.count))
+            steps.append(Action(produce, Stage.OUTPUTS + result.output.index, times=result.length))
     return _exact(steps, contract)
 
 
@@ -93,7 +94,7 @@ def _wanted(result: Result) -> Expr | None:
 
 def _for_output(result: Result, produce: Produce) -> Action:
     output = result.output
-    return Action(produce, Stage.OUTPUTS + output.index, count=length(output.ref) if output.is_list else None)
+    return Action(produce, Stage.OUTPUTS + output.index, times=length(output.ref) if output.is_list else None)
 
 
 def _reads_output(expr: Expr, contract: Contract) -> bool:
@@ -105,9 +106,15 @@ def _ranks(contract: Contract) -> dict[Ref, int]:
 
 
 def _exact(steps: Iterable[Step], contract: Contract) -> Program:
-    """A layer in which everything is known, so that `upto(n)` is n."""
-    return place(steps, {name: _allocated(value) for name, value in contract.lets.items()}, _ranks(contract))
+    return place(steps, exact_lets(contract), _ranks(contract))
+
+
+def exact_lets(contract: Contract) -> dict[str, Expr]:
+    """The lets of a layer in which everything is known, so that `upto(n)` is n."""
+    return {name: _allocated(value) for name, value in contract.lets.items()}
 
 
 def _allocated(expr: Expr) -> Expr:
-    return rewrite(expr, lambda node: _allocated(node.args[0]) if isinstance(node, Call) and node.function == "upto" else None)
+    return rewrite(
+        expr, lambda node: _allocated(node.args[0]) if isinstance(node, Call) and node.function == "upto" else None
+    )

@@ -59,3 +59,13 @@ class Rule:
     each: Ref | None = None  # applied to each `index` of this list
     null: bool = False  # whether aclnn reports it as a null pointer
     explained: bool = False  # whether the message also covers the ways in which the condition can fail
+
+
+def rule_suffix(id: str) -> str:
+    """How a logged message ends, so that people and tools can tell which rule refused."""
+    return f" [rule {id}]"
+
+
+def rule_of(message: str) -> str | None:
+    _, found, rest = message.rpartition(" [rule ")
+    return rest[:-1] if found and rest.endswith("]") else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from opgen.expr.nodes import Expr, Ref
+from opgen.expr.nodes import Expr, Ref, refs
 from opgen.ir.operands import Operand
 from opgen.ir.rules import Failure
 
@@ -95,3 +95,7 @@ def expressions(statement: Statement) -> list[Expr]:
     if isinstance(statement, Produce):
         return [fact for fact in (statement.shape, statement.dtype, statement.format) if fact]
     return [statement.value]
+
+
+def read_by(program: Sequence[Statement]) -> set[Ref]:
+    return {ref for statement in flatten(program) for expr in expressions(statement) for ref in refs(expr)}

@@ -1,0 +1,50 @@
+"""The in-place twin of an entry, in which one param, `selfRef`, is both an input and the output."""
+
+from __future__ import annotations
+
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+from opgen.diagnostics import fault
+from opgen.lower.renaming import Renaming
+from opgen.lower.scope import spelled
+from opgen.spec.model import Check, Entry, Param, Tensor
+from opgen.spec.source import Source
+
+SELF_REF = "selfRef"
+
+
+def in_place_twin(entry: Entry) -> Entry:
+    """The entry with both params renamed. The output's param stays, to carry its rules."""
+    assert entry.inplace is not None
+    outputs = [param for param in entry.params if param.out]
+    source = next(param for param in entry.params if param.name == entry.inplace.param.text)
+    if len(outputs) != 1 or not isinstance(source.own, Tensor) or bool(source.own.list) != bool(outputs[0].own.list):
+        message = "`inplace` needs an entry with one output, and names an input of the same kind"
+        raise fault(entry.inplace.param.span, "inplace", message)
+    merged = {source.name, outputs[0].name}
+    if SELF_REF in {param.name for param in entry.params} - merged:
+        raise fault(entry.inplace.param.span, "inplace", f"the in-place entry needs the name '{SELF_REF}' for itself")
+    renaming = Renaming({*map(spelled, merged)}, dict.fromkeys(map(spelled, merged), SELF_REF))
+
+    def renamed(value: Any) -> Any:
+        if isinstance(value, Source):
+            text = value.text.strip()
+            if text in merged:
+                return Source(SELF_REF, value.span)
+            return value if "::" in text or text == "?" else renaming.source(value)
+        if isinstance(value, Check):
+            message = value.message and renaming.message(value.message)
+            return replace(value, require=renamed(value.require), when=renamed(value.when), message=message)
+        if isinstance(value, Param):
+            ctype = entry.inplace.ctype if entry.inplace and value is source else value.ctype
+            return replace(value, own=renamed(value.own), ctype=ctype)
+        if is_dataclass(value) and not isinstance(value, type):
+            changed = {each.name: renamed(getattr(value, each.name)) for each in fields(value) if each.name != "span"}
+            return replace(value, **changed | ({"name": SELF_REF} if changed.get("name") in merged else {}))
+        if isinstance(value, dict):
+            return {key: renamed(each) for key, each in value.items()}
+        return tuple(map(renamed, value)) if isinstance(value, tuple) else value
+
+    twin: Entry = renamed(replace(entry, inplace=None))
+    return replace(twin, name=f"Inplace{entry.name}")

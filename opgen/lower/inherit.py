@@ -1,0 +1,228 @@
+"""The interface of an aclnn entry: its own keys, and those that it inherits from the operator."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from opgen.cann.dtypes import find_dtype
+from opgen.cann.formats import find_format
+from opgen.expr.build import literal
+from opgen.expr.show import show
+from opgen.lower.operator import Core
+from opgen.lower.renaming import Renaming
+from opgen.lower.scope import spelled
+from opgen.spec.model import Attr, Broadcast, Check, Entry, Interface, Let, Limits, Param, PerChip, Row, Tensor
+from opgen.spec.source import Source
+
+T = TypeVar("T")
+
+
+class Inheritance:
+    def __init__(self, core: Core, entry: Entry) -> None:
+        self._core = core
+        self._entry = entry
+        self._op = op = core.spec.interface
+        operands: list[Tensor | Attr] = [*op.outputs, *op.attrs, *op.inputs]
+        self._operands = {each.name: each for each in operands}
+        # Reversed, so that the first param like an operand stands for it.
+        self.mapped = {param.like.text: param for param in reversed(entry.params) if param.like}
+        self.launches_once = not entry.run and not entry.manual
+        self._own_names = {*(param.name for param in entry.params), *(let.name for let in entry.lets)}
+        self._renaming = self._operand_renaming()
+        self._add_lets_and_dims()
+
+    def _operand_renaming(self) -> Renaming:
+        op = self._op
+        declared = {*map(spelled, self._operands), *(spelled(let.name) for let in op.lets), *self._core.dims}
+        replacements: dict[str, str] = {}
+        accessors: dict[tuple[str, str], str] = {}
+        presence: dict[str, bool] = {}
+        for name, operand in self._operands.items():
+            param = self.mapped.get(name)
+            if isinstance(operand, Tensor) and operand.optional and (param or self.launches_once):
+                optional = param is not None and (param.own.optional if "optional" in param.given else True)
+                presence |= {} if optional else {spelled(name): param is not None}
+            if param is None:
+                if self.launches_once and isinstance(operand, Attr) and (text := self._unmapped_attr(operand)):
+                    replacements[spelled(name)] = text
+            elif isinstance(operand, Tensor) and isinstance(param.own, Attr):
+                values = spelled(param.name) if param.own.list else f"[{spelled(param.name)}]"
+                count = f"len({values})" if param.own.list else "1"
+                facts = {"value": values, "numel": count, "rank": "1", "shape": f"[{count}]"}
+                accessors |= {(spelled(name), fact): text for fact, text in facts.items()}
+            else:
+                replacements[spelled(name)] = spelled(param.name)
+        return Renaming(declared, replacements, accessors, presence)
+
+    def _unmapped_attr(self, attr: Attr) -> str | None:
+        if attr.length_of and (param := self.mapped.get(attr.length_of.text)):
+            listed = param.own.list or self._operands[attr.length_of.text].list
+            return (
+                f"len({spelled(param.name)})"
+                if listed
+                else f"{spelled(param.name)}.numel"
+                if isinstance(param.own, Tensor)
+                else "1"
+            )
+        operand = next(each for each in self._core.operator.contract.attrs if each.name == attr.name)
+        return None if attr.default is None else show(literal(attr.default, operand.ref.type))
+
+    def _add_lets_and_dims(self) -> None:
+        """Starts from all of them, and drops those that read something which the entry lacks until none does."""
+        renaming, lets = self._renaming, {spelled(let.name): let for let in self._op.lets}
+        for name in (*lets, *self._core.dims):
+            renaming.replacements[name] = name + "_" * (name in self._own_names)
+        while True:
+            lost = [
+                name for name, let in lets.items() if self._per_chip(let.value).keys() != self._chips(let.value).keys()
+            ]
+            lost += [name for name, inputs in self._core.dims.items() if not any(map(self._keeps_pattern, inputs))]
+            if not (lost := [name for name in lost if name in renaming.replacements]):
+                return
+            for name in lost:
+                del renaming.replacements[name]
+
+    def _keeps_pattern(self, name: str) -> bool:
+        param, operand = self.mapped.get(name), self._operands[name]
+        if not (param and isinstance(param.own, Tensor) and isinstance(operand, Tensor) and operand.shape):
+            return False
+        return "shape" not in param.given and self._renaming.source(operand.shape) is not None
+
+    def _chips(self, values: PerChip[T]) -> dict[str, T]:
+        return {soc: values[soc] for soc in self._entry.socs if soc in values}
+
+    def _per_chip(self, sources: PerChip[Source]) -> dict[str, Source]:
+        renamed = {source: self._renaming.source(source) for source in set(sources.values())}
+        return {soc: each for soc, source in self._chips(sources).items() if (each := renamed[source])}
+
+    def _limits(self, limits: Limits | None) -> Limits | None:
+        if limits is None or "aclnn" not in limits.at:
+            return limits and Limits()
+        return Limits(self._per_chip(limits.min), self._per_chip(limits.max), self._per_chip(limits.exact))
+
+    def _choice(self, source: Source) -> Source | None:
+        text = source.text.strip()
+        if text in self._operands:
+            param = self.mapped.get(text)
+            if param and isinstance(param.own, type(self._operands[text])):
+                return Source(param.name if isinstance(param.own, Tensor) else spelled(param.name), source.span)
+            return self._renaming.source(Source(spelled(text), source.span))
+        is_name = spelled(text) not in self._renaming.declared and (
+            find_dtype(text) or find_format(text) or text == "any"
+        )
+        return source if is_name else self._renaming.source(source)
+
+    def _choices(self, tensor: Tensor, fact: int, output: bool) -> dict[str, tuple[Source, ...]]:
+        """The renamed choices, or where they read something that the entry lacks, all that the rows hold."""
+        written = self._chips(tensor.format if fact else tensor.dtype)
+        renamed = {choice: self._choice(choice) for choices in written.values() for choice in choices}
+        in_table = bool(self._op.rows) and (
+            not fact or any(cell[1] for rows in self._op.rows.values() for cell in rows[0].cells)
+        )
+        if all(renamed.values()) and not (in_table and (output or not written)):
+            return {
+                soc: tuple(each for choice in choices if (each := renamed[choice])) for soc, choices in written.items()
+            }
+        position = len(self._op.inputs) + self._op.outputs.index(tensor) if output else self._op.inputs.index(tensor)
+        return {
+            soc: tuple(Source(name, tensor.span) for name in dict.fromkeys(row[position][fact] for row in rows))
+            for soc, rows in self._chips(self._core.operator.rows).items()
+        }
+
+    def _declared(self, param: Param) -> Tensor | Attr:
+        operand = self._operands.get(param.like.text) if param.like else None
+        inherited: dict[str, Any] = {}
+        if isinstance(operand, Tensor) and isinstance(param.own, Tensor):
+            output = operand not in self._op.inputs
+            inherited = {
+                "dtype": self._choices(operand, 0, output),
+                "format": self._choices(operand, 1, output),
+                "rank": self._limits(operand.rank),
+                "numel": self._limits(operand.numel),
+                "shape": operand.shape and self._renaming.source(operand.shape),
+                "list": self._limits(operand.list),
+                "when": operand.when and self._renaming.source(operand.when),
+                "optional": operand.optional,
+                "flags": operand.flags,
+            }
+            inherited["optional"] |= bool(operand.when and not inherited["when"] and "when" not in param.given)
+        elif isinstance(operand, Attr):
+            inherited = {"list": self._limits(operand.list), "one_of": self._chips(operand.one_of)}
+            inherited |= {"min": self._per_chip(operand.min), "max": self._per_chip(operand.max)}
+        elif isinstance(operand, Tensor):
+            inherited = {
+                "optional": operand.optional,
+                **({"list": self._limits(operand.numel) or Limits()} if param.own.list else {}),
+            }
+        inherited |= {"doc": operand.doc} if operand else {}
+        kept = {
+            key: value
+            for key, value in inherited.items()
+            if key not in param.given or (key == "list" and param.own.list == Limits() and isinstance(param.own, Attr))
+        }
+        return replace(param.own, **kept)
+
+    def interface(self) -> Interface:
+        entry = self._entry
+        declared = [(param, self._declared(param)) for param in entry.params]
+        inputs = tuple(each for param, each in declared if isinstance(each, Tensor) and not param.out)
+        outputs = tuple(each for param, each in declared if isinstance(each, Tensor) and param.out)
+        in_place = tuple(
+            Tensor(param.name, param.own.span, shape=_own_shape(param, operand), list=operand.list and Limits())
+            for name, param in self.mapped.items()
+            if not param.out and not entry.manual and isinstance(operand := self._operands[name], Tensor)
+            if any(each.name == name for each in self._op.outputs)
+            and (self.launches_once or any(r.name == param.name for r in entry.run))
+        )
+        lets = tuple(
+            Let(self._renaming.replacements[spelled(let.name)], let.span, self._per_chip(let.value))
+            for let in self._op.lets
+            if spelled(let.name) in self._renaming.replacements
+        )
+        attrs = tuple(each for _, each in declared if isinstance(each, Attr))
+        checks = (*self.checks(self._op.checks), *entry.checks)
+        return Interface(
+            inputs, attrs, (*outputs, *in_place), entry.broadcast or self._broadcast(), (*lets, *entry.lets), checks
+        )
+
+    def checks(self, checks: tuple[Check, ...]) -> Iterator[Check]:
+        for check in checks:
+            when = check.when and self._renaming.source(check.when)
+            require = self._renaming.source(check.require)
+            if require and "aclnn" in check.at and (when or not check.when):
+                message = check.message and self._renaming.message(check.message)
+                yield Check(require, check.id, when, message)
+
+    def max_kernel_args(self) -> PerChip[Source]:
+        return self._per_chip(self._core.spec.max_kernel_args) if self.launches_once else {}
+
+    def _broadcast(self) -> Broadcast | None:
+        if (broadcast := self._op.broadcast) is None:
+            return None
+        names = [each.text for each in broadcast.of] or [each.name for each in self._op.inputs]
+        params = [self.mapped.get(name) for name in names if self._renaming.presence.get(spelled(name), True)]
+        tensors = [Source(param.name, broadcast.span) for param in params if param and isinstance(param.own, Tensor)]
+        return replace(broadcast, of=tuple(tensors)) if tensors and len(tensors) == len(params) else None
+
+    def rows(self) -> tuple[list[str], dict[str, tuple[Row, ...]]]:
+        """The params that keep their columns of the operator's `dtypes`, and those columns."""
+        written = [each.name for each in (*self._op.inputs, *self._op.outputs)]
+        written = list(dict.fromkeys(written))
+        kept = [
+            (position, param.name)
+            for position, name in enumerate(written)
+            if (param := self.mapped.get(name))
+            and isinstance(param.own, Tensor)
+            and not {"dtype", "format"} & param.given
+        ]
+        rows = {
+            soc: tuple(Row(tuple(row.cells[position] for position, _ in kept), row.span) for row in own)
+            for soc, own in self._chips(self._op.rows).items()
+        }
+        return [name for _, name in kept], rows if kept else {}
+
+
+def _own_shape(param: Param, operand: Tensor) -> Source:
+    return Source(f"{spelled(param.name)}{'[index]' if operand.list else ''}.shape", param.own.span)
