@@ -34,6 +34,21 @@ def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
 
 
 @contextmanager
+def counted(label: str) -> Iterator[Callable[[int, int], None]]:
+    """The same, for work that learns its total as it goes. The function takes the steps done, and the total."""
+    with ExitStack() as stack:
+        advance: Callable[[], None] | None = None
+
+        def report(done: int, total: int) -> None:
+            nonlocal advance
+            advance = advance or stack.enter_context(progress(label, total))
+            if done:
+                advance()
+
+        yield report
+
+
+@contextmanager
 def _bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn

@@ -1,1 +1,5 @@
 """From the IR to unformatted C++."""
+
+from opgen.codegen.generator import Generator
+
+__all__ = ["Generator"]

@@ -1,0 +1,67 @@
+"""The compiled engine: calls go through the generated C++, built against the shim."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from opgen.harness import runner, translate, wire
+from opgen.harness.build import build
+from opgen.harness.project import Project
+from opgen.ir.operator import Operator
+from opgen.reference.calls import Call, Outcome
+from opgen.settings import Settings
+
+
+class CompiledEngine:
+    """`launched` gives an operator that an entry calls."""
+
+    def __init__(
+        self,
+        operators: Sequence[Operator],
+        launched: Callable[[str], Operator],
+        settings: Settings | None = None,
+        *,
+        sanitize: bool = False,
+    ) -> None:
+        self._operators = {each.name: each for each in operators}
+        self._entries = {entry.name: (entry, each) for each in operators for entry in each.entries}
+        self._sanitize = sanitize
+        self._built: set[str] = set()
+        self._executable: Path | None = None
+        self.project = Project(settings or Settings(), lambda name: self._operators.get(name) or launched(name))
+
+    def build(self, targets: Iterable[str], progress: Callable[[int, int], None] | None = None) -> Path:
+        """The case runner, with at least these operators and APIs in it."""
+        missing = [target for target in dict.fromkeys(targets) if target not in self._built]
+        for target in missing:
+            if target in self._entries:
+                self.project.add_entries(self._entries[target][1])
+            else:
+                self.project.add_host(self._operators[target])
+        if missing or self._executable is None:
+            self._executable = build(
+                self.project.files,
+                list(self.project.units),
+                sanitize=self._sanitize,
+                werror=self._sanitize,
+                progress=progress,
+            )
+            self._built.update(missing)
+        return self._executable
+
+    def request(self, call: Call) -> wire.NodeRequest | wire.ApiRequest:
+        if call.layer == "aclnn":
+            return translate.api_request(call, self._entries[call.target][0])
+        return translate.node_request(call, self._operators[call.target])
+
+    def outcome(self, call: Call, reply: wire.Reply) -> Outcome:
+        if call.layer == "aclnn":
+            return translate.api_outcome(reply, self._entries[call.target][0])
+        return translate.node_outcome(reply, call, self._operators[call.target])
+
+    def run(self, calls: Iterable[Call]) -> Iterator[Outcome]:
+        if not (calls := list(calls)):
+            return iter(())
+        executable = self.build(call.target for call in calls)
+        return map(self.outcome, calls, runner.run(executable, map(self.request, calls)))

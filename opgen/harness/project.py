@@ -1,0 +1,97 @@
+"""Generated code arranged for a compiler: a tree of files, and the translation units over it."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Literal
+
+from opgen.cann.stock import STOCK
+from opgen.codegen import Generator, api
+from opgen.codegen.generator import File
+from opgen.harness.toolchain import Unit
+from opgen.ir.operands import C_TYPES
+from opgen.ir.operator import Operator
+from opgen.settings import Settings
+from opgen.spec.model import PARTS
+
+
+class Project:
+    """Every part of each operator is built, whatever its `generate` says, so that any layer can be run."""
+
+    def __init__(self, settings: Settings, launched: Callable[[str], Operator]) -> None:
+        self._generator = Generator(Settings(templates=settings.templates))
+        self._launched = launched
+        self._generated: dict[tuple[str, bool], list[File]] = {}
+        self.files = self._generator.support_files()
+        self.units: dict[Unit, None] = {}
+
+    def generated(self, operator: Operator) -> list[File]:
+        key = (operator.name, bool(operator.entries))
+        if key not in self._generated:
+            parts = [part for part in PARTS if part != "infershape" or all(r.shape for r in operator.contract.results)]
+            self._generated[key] = list(self._generator.files(replace(operator, generate=tuple(parts))))
+            self.files |= {file.path: file.text for file in self._generated[key]}
+        return self._generated[key]
+
+    def add_host(self, operator: Operator) -> None:
+        """For the shim: the definition, inference and tiling."""
+        sources = self._sources(
+            operator, ("op_host/def.cpp", "op_host/infershape.cpp", "op_host/tiling_guard.cpp", "op_host/tiling.cpp")
+        )
+        self._add_unit(operator, "host", "host", "c++11", sources=sources, bare_guard=operator.tiling is None)
+
+    def add_entries(self, operator: Operator) -> None:
+        """For the shim: the entries, and all that they launch."""
+        for name in dict.fromkeys(name for entry in operator.entries for name in entry.launches):
+            callee = operator if name == operator.name else self._launched(name)
+            self.add_host(callee)
+            self._add_unit(callee, "l0", "api", "c++17", sources=self._sources(callee, ["op_api/l0.cpp"]), entries=[])
+        sources = self._sources(operator, ("op_api/aclnn.h", "op_api/aclnn.cpp", "op_api/aclnn_guard.cpp"))
+        entries = [api.entry_point(entry) for entry in operator.entries]
+        flags = self._stand_ins(operator, recording=True)
+        self._add_unit(operator, "entries", "api", "c++17", flags, sources=sources, entries=entries)
+
+    def add_as_generated(self, operator: Operator) -> None:
+        """For a real toolkit: each generated file by itself, with nothing of the shim."""
+        for name in {name for entry in operator.entries for name in entry.launches} - {operator.name}:
+            self.generated(self._launched(name))
+        flags = self._stand_ins(operator, recording=False)
+        for file in self.generated(operator):
+            if file.path.endswith(".cpp"):
+                is_host = file.template.startswith("op_host/")
+                self.units[Unit(file.path, "c++11" if is_host else "c++17", () if is_host else flags)] = None
+            elif file.template == "op_graph/proto.h":
+                self.files[f"{file.path}.cpp"] = f'#include "{posixpath.basename(file.path)}"\n'
+                self.units[Unit(f"{file.path}.cpp", "c++11")] = None
+
+    def _sources(self, operator: Operator, templates: Collection[str]) -> list[str]:
+        return [file.path for file in self.generated(operator) if file.template in templates]
+
+    def _add_unit(
+        self,
+        operator: Operator,
+        part: str,
+        template: str,
+        standard: Literal["c++11", "c++17"],
+        flags: tuple[str, ...] = (),
+        **context: object,
+    ) -> None:
+        path = f"{operator.name}.{part}.cpp"
+        self.files[path] = self._generator.render(f"harness/{template}.cpp.j2", {"op": operator.name, **context})
+        self.units[Unit(path, standard, flags)] = None
+
+    def _stand_ins(self, operator: Operator, recording: bool) -> tuple[str, ...]:
+        """Writes the headers that `uses` names, and gives the flags that find them."""
+        headers: dict[str, dict[str, list[str]]] = {}
+        for entry in operator.entries:
+            for name, function in entry.foreign.items():
+                if function != STOCK.get(name):
+                    headers.setdefault(function.header, {})[name] = [C_TYPES[kind] for kind in function.kinds]
+        depth = max((header.count("../") for header in headers), default=0)
+        folder = posixpath.join(f"{operator.name}.uses", *["in"] * depth)
+        for header, functions in headers.items():
+            text = self._generator.render("harness/stand_in.h.j2", {"functions": functions, "recording": recording})
+            self.files |= {posixpath.normpath(f"{folder}/{header}"): text, f"{folder}/.keep": ""}
+        return (f"-I{folder}",) if headers else ()
