@@ -18,7 +18,8 @@ aclnn:
       self:
         like: x
         dtype:
-          ascend910b: [bfloat16, float16, float32, int32, int64, complex64, uint8, bool]
+          ascend910b: [bfloat16, float16, float32, int8, int16, int32, int64, complex64, uint8, bool]
           ascend950:  [bfloat16, float16, float32, int8, int16, int32, int64, complex32, complex64, uint8, bool]
       out: {like: y, format: self}
-    run: {out: "self if self.dtype in [uint8, bool] else Abs(self)"}
+    let: {widen: "soc == 'ascend910b' and self.dtype in [int8, int16]"}
+    run: {out: "self if self.dtype in [uint8, bool] else Abs(cast(self, int32) if widen else self)"}
