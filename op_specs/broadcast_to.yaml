@@ -16,3 +16,7 @@ checks:
 outputs:
   y: {dtype: x, shape: "[dims[i] if n == -1 else n for i, n in enumerate(shape.value)]"}
 tiling: {kind: broadcast}
+examples:
+  - layer: tiling
+    inputs: {x: {shape: [3, 1], dtype: float16}, shape: {shape: [3], dtype: int64, value: [2, -1, 4]}}
+    expect: {ok: true, shapes: {y: [2, 3, 4]}}

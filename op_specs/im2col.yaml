@@ -22,7 +22,8 @@ let:
      for k in range(2)]
   channels: "x.shape[3 if h == 1 else 1] * prod(ksizes)"
 checks:
-  - {id: image_format, require: "x.format in [NCHW, NHWC]", at: [infershape], message: "x must be NCHW or NHWC, not {x.format}"}
+  - {id: image_format, require: "x.format in [NCHW, NHWC]", at: [infershape],
+     message: "x must be NCHW or NHWC, not {x.format}"}
   - {id: pads_range, require: "len(pads) in [1, 2, 4] and min(pads) >= 0", when: "padding_mode == 'CALCULATED'",
      message: "pads ({pads}) needs 1, 2 or 4 entries, none negative"}
   - {id: window_fits, require: "all(hw[k] > 0 or x.shape[h + k] == 0 for k in range(2))",

@@ -29,3 +29,8 @@ checks:
      at: [tiling], message: "for {x.dtype}, the last dim and its paddings must be even"}
 outputs:
   y: {dtype: x, shape: "[d + a + b for d, a, b in zip(x.shape, front, back)]"}
+examples:
+  - layer: tiling
+    inputs: {x: {shape: [3, 4], dtype: float16}, paddings: {shape: [2, 2], dtype: int64, value: [1, 2, 0, 3]}}
+    attrs: {mode: reflect}
+    expect: {ok: true, shapes: {y: [6, 7]}}

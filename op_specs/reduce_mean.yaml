@@ -3,7 +3,7 @@ summary: Mean along some axes.
 socs: [ascend950]
 inputs:
   x:    {dtype: [float16, float32, bfloat16]}
-  axes: {dtype: [int32, int64], rank: {max: 1}}
+  axes: {dtype: [int32, int64]}
 attrs:
   keep_dims:            {type: bool, default: false}
   noop_with_empty_axes: {type: bool, default: true}

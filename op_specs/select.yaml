@@ -3,7 +3,10 @@ summary: Picks from x1 where condition holds and from x2 elsewhere; condition li
 socs: [ascend950]
 inputs:
   condition: {dtype: bool}
-  x1: {dtype: [bfloat16, float16, float32, int32, int8, uint8, int64, bool], shape: ["*dims"], rank: {max: 8, at: [tiling]}}
+  x1:
+    dtype: [bfloat16, float16, float32, int32, int8, uint8, int64, bool]
+    shape: ["*dims"]
+    rank: {max: 8, at: [tiling]}
   x2: {dtype: x1, shape: ["*dims"]}
 let:
   full: "dims if len(dims) > 0 else [1]"

@@ -11,7 +11,7 @@ let:   # the shorter of the two gains leading ones
   dims:  "[1] * (multiples.numel - x.rank) + x.shape"
   times: "[1] * (x.rank - multiples.numel) + multiples.value"
 checks:
-  - {id: multiples_range, require: "all(m >= 0 for m in multiples.value)", message: "a multiple is negative: {multiples.value}"}
+  - {id: multiples_range, require: "all(m >= 0 for m in multiples.value)", message: "multiples must not be negative"}
   - {id: not_empty, require: "y.numel > 0", at: [tiling], message: "the kernel cannot make an empty tensor ({y.shape})"}
 outputs:
   y: {dtype: x, shape: "[d * m for d, m in zip(dims, times)]"}

@@ -12,3 +12,7 @@ attrs:
   _inserted_by_fe: {type: int, default: 0, flags: [private]}   # set on a change of layout, which keeps the origin shape
 outputs:
   y: {dtype: x, shape: "permute(x, perm.value) if _inserted_by_fe == 0 else x.shape"}
+examples:
+  - layer: tiling
+    inputs: {x: {shape: [2, 3, 4], dtype: float16}, perm: {shape: [3], dtype: int64, value: [2, 0, 1]}}
+    expect: {ok: true, shapes: {y: [4, 2, 3]}}
