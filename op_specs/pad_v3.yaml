@@ -5,7 +5,7 @@ inputs:
   x:
     dtype: [int8, uint8, int16, uint16, int32, uint32, int64, uint64, bfloat16, float16, float32, float64, bool,
             hifloat8, float8_e5m2, float8_e8m0, float8_e4m3fn, float4_e2m1, float4_e1m2]
-    rank: {min: 1, max: 8}
+    rank: {min: 1}
   paddings:        {dtype: [int64, int32], numel: "2 * x.rank"}
   constant_values: {dtype: x, optional: true, flags: [value]}
 attrs:
@@ -15,6 +15,7 @@ let:
   front: "[paddings.value[2 * i if paddings_contiguous else i] for i in range(x.rank)]"
   back:  "[paddings.value[2 * i + 1 if paddings_contiguous else x.rank + i] for i in range(x.rank)]"
 checks:
+  - {id: kernel_rank, require: "x.rank <= 8", at: [tiling], message: "the kernel takes at most 8 dims, not {x.rank}"}
   - {id: crop_fits, require: "all(d + min(a, b) >= 0 for d, a, b in zip(x.shape, front, back))", at: [tiling],
      message: "paddings {paddings.value} crop more than x {x.shape} has"}
   - id: pad_fits
