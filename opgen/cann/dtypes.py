@@ -61,6 +61,7 @@ DTYPES = {
         DType("float4_e1m2", "DT_FLOAT4_E1M2", 41, 4, "float"),
     )
 }
+REAL_DTYPES = ("float16", "bfloat16", "float32", "float64")  # the floats that the host can read
 BY_CODE = {dtype.code: dtype for dtype in DTYPES.values()}
 
 _SPELLINGS = {

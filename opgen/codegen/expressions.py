@@ -20,10 +20,11 @@ from opgen.expr.nodes import (
     Ref,
     Rounds,
     is_call,
+    item_type,
     refs,
     walk,
 )
-from opgen.expr.types import BOOL, INT, INT_MAX, SCALAR, SHAPE, TABLE, TENSOR, TENSORS, Type
+from opgen.expr.types import BOOL, FLOAT, INT, INT_MAX, SCALAR, SHAPE, TABLE, TENSOR, TENSORS, Type
 from opgen.ir.effects import is_effect
 
 _MOST_DEPTH = 3
@@ -39,6 +40,7 @@ _METHODS = {"shape": "Shape", "rank": "Rank", "numel": "Numel", "dtype": "Dtype"
 _METHODS |= {"format": "OriginFormat", "storage_format": "StorageFormat"}
 _FUNCTIONS = {"//": "FloorDiv", "int": "ToInt", "float": "ToFloat", "known": "IsKnown", "spread": "Each"}
 _TYPES = {"dtype": "DType", "chip": "Soc", "scalar": "ApiScalar"}
+_CONTENTS = {INT: "Values", BOOL: "Flags", FLOAT: "Numbers"}
 _VIEWS = ("slice", "shapes", "chunks")  # these may refer to their first argument, which must then have a name
 _SMALL_LISTS = (*_VIEWS, "shape", "value", "range")
 
@@ -67,8 +69,12 @@ class ExpressionEmitter:
 
     def declare(self, name: str, code: Code, type: Type) -> Code:
         identifier = self.names.fresh(name)
-        declared = "auto&" if type.item is not None else "auto" if type == TENSOR else self.type_of(type)
-        self.lines.append(f"const {declared} {identifier} = {code.text};")
+        # Not const, which makes GCC keep a small struct in memory. A gatherer's list is referred to, not copied.
+        declared = "auto" if type.item or type == TENSOR else self.type_of(type)
+        declared = (
+            "const auto&" if type.item and (code.text.endswith(".Result()") or code.text.isidentifier()) else declared
+        )
+        self.lines.append(f"{declared} {identifier} = {code.text};")
         return Code(identifier)
 
     def define(self, name: Ref, value: Expr) -> None:
@@ -158,7 +164,7 @@ class ExpressionEmitter:
         if function in ("at", "member"):
             return self._index(node)
         if function == "value":
-            method = "Number" if args[0].type == SCALAR else "Flags" if node.type.item == BOOL else "Values"
+            method = "Number" if args[0].type == SCALAR else _CONTENTS[item_type(node)]
             return self._method(args[0], method)
         if function == "anything":
             return Code(f"{self.type_of(node.type)}::Unknown()")
@@ -177,6 +183,8 @@ class ExpressionEmitter:
 
     def _function_name(self, node: Call) -> str:
         if node.function == "list":
+            if node.type == SHAPE and node.args and not any(is_call(arg, "spread") for arg in node.args):
+                return "IntList"
             return "Items" if node.type == SHAPE else f"Items<{self.type_of(node.type.item or INT)}>"
         if node.function == "merge" and node.type == SHAPE:
             return "MergedShape"

@@ -43,7 +43,7 @@ class StatementEmitter(ExpressionEmitter):
 
     def read(self, ref: Ref, reader: str) -> None:
         name = self.names.fresh(ref.name)
-        self.lines.append(f"const auto {name} = {reader};")
+        self.lines.append(f"auto {name} = {reader};")
         self.bound[ref] = Code(name)
 
     def emit(self, program: Program) -> None:
@@ -89,9 +89,8 @@ class StatementEmitter(ExpressionEmitter):
             subject, refusal = self._dialect.log_subject, self._dialect.refusal
             if guard.null and self._dialect.null_refusal:
                 subject = refusal = self._dialect.null_refusal
-            self._check(
-                f"Violates({condition.text})", subject, text + _literally(rule_suffix(guard.id)), values, refusal
-            )
+            fires = f"Missing{condition.text.removeprefix('Present')}" if guard.null else f"Violates({condition.text})"
+            self._check(fires, subject, text + _literally(rule_suffix(guard.id)), values, refusal)
         if len(self.lines) == first + 3:
             self.lines[first:] = [self.lines[first + 1]]
 

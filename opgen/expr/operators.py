@@ -42,7 +42,7 @@ def check_arithmetic(checker: Typing, node: ast.BinOp) -> Expr:
     left, right = checker.check(node.left), checker.check(node.right)
     symbol = _ARITHMETIC.get(type(node.op))
     if isinstance(node.op, ast.Pow | ast.LShift):
-        return _constant_power(checker, node, simplify(left), simplify(right))
+        return _power(checker, node, simplify(left), simplify(right))
     if symbol is None:
         hint = "the operators are + - * / // %, and `and`, `or` and `not`"
         raise checker.places.error(node, "unsupported", "this operator is not supported", hint)
@@ -63,11 +63,14 @@ def check_arithmetic(checker: Typing, node: ast.BinOp) -> Expr:
     raise _mismatch(checker, node, symbol, left, right, hint)
 
 
-def _constant_power(checker: Typing, node: ast.BinOp, left: Expr, right: Expr) -> Expr:
+def _power(checker: Typing, node: ast.BinOp, left: Expr, right: Expr) -> Expr:
     if isinstance(left, Const) and isinstance(right, Const) and left.type == right.type == INT and right.value >= 0:
         power = min(right.value, 64 + right.value % 2)  # enough to overflow, without computing a huge number
         return integer(checker, node, left.value**power if isinstance(node.op, ast.Pow) else left.value << power)
-    raise checker.places.error(node, "unsupported", "`**` and `<<` work on constant ints only")
+    base, exponent = checker.convert(node.left, left, INT), checker.convert(node.right, right, INT)
+    if isinstance(node.op, ast.Pow):
+        return call("pow", INT, base, exponent)
+    return call("*", INT, base, call("pow", INT, Const(2, INT), exponent))
 
 
 def _parts(side: Expr) -> tuple[Expr, ...]:

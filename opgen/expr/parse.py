@@ -50,6 +50,8 @@ class Parsed:
         too_big = "move parts of it into `let`"
         if not text:
             raise fault(self._locate(0, 1), "syntax", "the expression is empty")
+        if text == "?":
+            raise fault(self._locate(0, 1), "unfinished", "this is still to be filled in", "replace the ?")
         if len(text) > MAX_LENGTH:
             message = f"the expression has {len(text)} characters, but at most {MAX_LENGTH} are supported"
             raise fault(self._locate(0, 1), "limit", message, too_big)

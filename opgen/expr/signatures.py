@@ -23,6 +23,8 @@ PRIMITIVES = {
     "bits_of": Signature({"dtype": DTYPE}, INT),
     "can_cast": Signature({"from": DTYPE, "to": DTYPE}, BOOL),
     "is_plain": Signature({"format": FORMAT}, BOOL),
+    "concat": Signature({"shapes": SHAPES, "a": INT}, SHAPE),
+    "offsets": Signature({"sizes": SHAPE}, SHAPE),
     "upto": Signature({"n": INT}, INT),
 }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from opgen.cann.dtypes import DTYPES
+from opgen.cann.dtypes import DTYPES, REAL_DTYPES
 from opgen.diagnostics import Span, fault
 from opgen.expr.nodes import Call, Const, Expr, Ref
 from opgen.expr.types import BOOL, DTYPE, FLOAT, INT, MAX_RANK, SCALAR, Type
@@ -92,7 +92,7 @@ class Lowering:
         return found
 
     def _contents(self, operands: set[Ref], span: Span) -> Type:
-        categories = {DTYPES[name].category for ref in operands for name in self.possible_dtypes(ref)}
+        dtypes = {name for ref in operands for name in self.possible_dtypes(ref)}
         if not operands:
             raise fault(span, "type", "only an input has contents that can be read")
         if all(ref.type == SCALAR for ref in operands):
@@ -103,15 +103,19 @@ class Lowering:
             raise fault(span, "no-layer", message, "take the values as an array or a number: {type: int, list: true}")
         if any(ref.space == "output" for ref in operands):
             raise fault(span, "no-layer", f"'{name}' is an output, and has no contents until the kernel has run")
-        if not categories <= {"integer", "bool"}:
-            raise fault(span, "type", f"'{name}' may hold more than integers and booleans, so it has no .value")
+        reals = dtypes.intersection(REAL_DTYPES)
+        if unreadable := sorted(each for each in dtypes - reals if DTYPES[each].category not in ("integer", "bool")):
+            raise fault(
+                span, "type", f"'{name}' may be {unreadable[0]}, which the host cannot read, so it has no .value"
+            )
         self.read_contents |= operands
-        return BOOL if categories == {"bool"} else INT
+        return FLOAT if reals else BOOL if dtypes == {"bool"} else INT
 
     def finish(self) -> Contract:
         draft, scope = self.draft, self.draft.scope
         rules = [placed for rule in dict.fromkeys(draft.rules) if (placed := self._placed(rule))]
         used = {ref for expr in self._used(rules) for ref in reads_through(expr, scope.lets)}
+        rules = [self._without_idle_presence(rule, used) for rule in rules]
         for let in draft.interface.lets if not draft.is_entry else ():
             if let.name in scope.lets and (ref := scope.resolve(let.name)) not in used:
                 scope.report_unguarded(scope.needs(ref))
@@ -125,15 +129,22 @@ class Lowering:
             tuple(operands[each] for each in draft.outputs),
             scope.lets,
             self._outputs.sharper_lets,
-            tuple(sorted(rules, key=lambda rule: rule.stage)),
+            tuple(sorted((rule for rule in rules if rule.layers), key=lambda rule: rule.stage)),
             tuple(self.results),
             {each.ref: choices for each in typed if (choices := self.dtype_choices(each))},
             {each.ref: column(draft, each, 1) or self.table.formats(each) for each in reversed(draft.tensors)},
         )
 
+    def _without_idle_presence(self, rule: Rule, used: set[Ref]) -> Rule:
+        """InferShape does not ask for an attr that has a default and that no rule reads."""
+        idle = (attr for attr in self.draft.attrs if attr.operand.default is not None and attr.ref not in used)
+        if self.draft.is_entry or not (rule.null and any(rule.id == f"{attr.name}.present" for attr in idle)):
+            return rule
+        return replace(rule, layers=tuple(layer for layer in rule.layers if layer != "infershape"))
+
     def _used(self, rules: Sequence[Rule]) -> list[Expr]:
         computed = (each for result in self.results for each in (result.shape, result.dtype, result.when) if each)
-        return [*(expr for rule in rules for expr in rule_expressions(rule)), *computed]
+        return [*(expr for rule in rules if not rule.null for expr in rule_expressions(rule)), *computed]
 
     def _operand(self, subject: Subject) -> Operand:
         if not isinstance(subject, TensorSubject) or subject.operand.role == "output":

@@ -60,7 +60,7 @@ def check_signature(spec: Spec) -> Iterator[Diagnostic]:
     if stem.casefold() == "opgen_support" or re.search(r'["\\\x00-\x1f]|\?\?|^\.', stem):
         message = f"the file's name, '{stem}', cannot be that of a generated folder"
         yield Diagnostic(op.span, "name", message, "rename the file")
-    defined = {"def", "proto"} & set(spec.generate)
+    defined = "def" in spec.generate
     for tensor in (*interface.inputs, *interface.outputs):
         if defined and not tensor.dtype and not interface.rows:
             hint = "give it a `dtype`, or list the rows under `dtypes`"

@@ -21,6 +21,7 @@ from opgen.reference.values import (
     at_corners,
     between,
     bounds,
+    is_known,
 )
 
 DISAGREE = Fault("values that must agree differ")
@@ -195,6 +196,31 @@ def _broadcast(first: Value, second: Value) -> Value:
     rank = max(len(first), len(second))
     dims = tuple(map(_broadcast_dim, *((1,) * (rank - len(shape)) + shape for shape in (first, second))))
     return NO_BROADCAST if NO_BROADCAST in dims else dims
+
+
+def concat(shapes: Value, axis: Value) -> Value:
+    if shapes is UNKNOWN or not shapes:
+        return UNKNOWN if shapes else EMPTY
+    joined: list[Value] | None = None
+    for shape in (each for each in shapes if each is not UNKNOWN):
+        if isinstance(shape, Fault):
+            return shape
+        if joined is None:
+            if is_known(axis) and not -len(shape) <= axis < len(shape):
+                return Fault("the axis is out of range")
+            joined = list(shape) if is_known(axis) else [ANY_INT] * len(shape)
+        elif len(shape) != len(joined):
+            return Fault("the tensors differ in rank")
+        elif is_known(axis):
+            for i, dim in enumerate(shape):
+                joined[i] = (_add if i == axis % len(shape) else _merge)(joined[i], dim)
+                if isinstance(joined[i], Fault):
+                    return (
+                        Fault("the tensors differ in a dim other than the axis") if joined[i] is DISAGREE else OVERFLOW
+                    )
+    if joined is not None and is_known(axis) and any(each is UNKNOWN for each in shapes):
+        joined[axis] = ANY_INT
+    return UNKNOWN if joined is None else tuple(joined)
 
 
 _GATHERERS: dict[str, Callable[[], Gatherer]] = {

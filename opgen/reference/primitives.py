@@ -9,9 +9,9 @@ from collections.abc import Callable
 from opgen.cann import promotion
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN
-from opgen.expr.nodes import Call
+from opgen.expr.nodes import Call, item_type
 from opgen.expr.types import BOOL, FLOAT, INT, MAX_ITEMS, MAX_RANK, SCALAR, TENSORS
-from opgen.reference.gather import Product
+from opgen.reference.gather import Product, concat
 from opgen.reference.values import (
     ANY_DIM,
     ANY_INT,
@@ -131,6 +131,17 @@ def _chunks(_: Call, source: Value, size: Value) -> Value:
     return tuple(source[start : start + size] for start in range(0, len(source), size)) if size > 0 else BAD_CHUNK
 
 
+def _offsets(_: Call, sizes: Value) -> Value:
+    if sizes is UNKNOWN:
+        return UNKNOWN
+    offsets = [0]
+    for size in sizes[:-1]:
+        offsets.append(at_corners(operator.add, bounds(offsets[-1]), bounds(size)))
+        if offsets[-1] is OVERFLOW:
+            return OVERFLOW
+    return tuple(offsets[: len(sizes)])
+
+
 def _shape(tensor: Value) -> Value:
     return tensor if tensor is UNKNOWN or isinstance(tensor, Fault) else tensor.shape
 
@@ -155,7 +166,7 @@ def _value(node: Call, subject: Value) -> Value:
         return UNKNOWN
     if node.args[0].type == SCALAR:
         return float32(subject.value.real)
-    return subject.contents(numel(subject), node.type.item == BOOL)
+    return subject.contents(numel(subject), item_type(node))
 
 
 def _is_shape(_: Call, shape: Value) -> Value:
@@ -200,6 +211,8 @@ PRIMITIVES: dict[str, Primitive] = {
     "member": lambda _, source, index: source[index],
     "slice": _of_known(lambda source, start, stop: source[start:stop]),
     "range": _range,
+    "concat": lambda _, shapes, axis: concat(shapes, axis),
+    "offsets": _offsets,
     "chunks": _chunks,
     "anything": lambda node: unknown(node.type),
     "upto": lambda _, most: between(0, bounds(most)[1]) if bounds(most)[1] >= 0 else NEGATIVE_DIM,

@@ -2,15 +2,30 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
-from opgen.cann.dtypes import DTYPES
-from opgen.expr.types import INT_MAX, MAX_ITEMS
+from opgen.cann.dtypes import DTYPES, REAL_DTYPES
+from opgen.expr.types import BOOL, FLOAT, INT, INT_MAX, MAX_ITEMS, Type
 from opgen.reference.calls import Tensor
-from opgen.reference.values import ANY_DIM, ANY_INT, OVERFLOW, TOO_LONG, UNKNOWN, Fault, Interval, Value, between
+from opgen.reference.values import (
+    ANY_DIM,
+    OVERFLOW,
+    TOO_LONG,
+    UNKNOWN,
+    Fault,
+    Interval,
+    Value,
+    between,
+    float32,
+    unknown,
+)
 
 UNREADABLE = Fault("the contents are not available to the host")
-NOT_INTEGERS = Fault("the contents are not integers")
+WRONG_DTYPE = Fault("the contents have a dtype that the spec does not read")
+
+# Binary digits, the least normal exponent as frexp counts it, and the first number that is too large.
+_NARROW_FLOATS = {"float16": (11, -13, 2.0**16), "bfloat16": (8, -125, 2.0**128)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +39,7 @@ class View:
     def dtype(self) -> str:
         return self.tensor.dtype
 
-    def contents(self, count: Value, as_bool: bool) -> Value:
+    def contents(self, count: Value, item: Type) -> Value:
         """`count` is the tensor's element count."""
         if isinstance(count, Fault | Interval):
             return count if isinstance(count, Fault) else UNKNOWN
@@ -34,12 +49,14 @@ class View:
             return UNREADABLE if count else ()
         given = self.tensor.value if self.on_host else None
         if given is None or len(given) < count:
-            return UNREADABLE if self.exact else (UNKNOWN if as_bool else ANY_INT,) * count
+            return UNREADABLE if self.exact else (unknown(item),) * count
+        if item == FLOAT and self.dtype in REAL_DTYPES:
+            return tuple(_as_stored(each, self.dtype) for each in given[:count])
         if DTYPES[self.dtype].category not in ("integer", "bool"):
-            return NOT_INTEGERS
+            return WRONG_DTYPE
         if any(each > INT_MAX for each in given):
             return OVERFLOW
-        return tuple(map(bool if as_bool else int, given[:count]))
+        return tuple(map({BOOL: bool, INT: int, FLOAT: float32}[item], given[:count]))
 
 
 def view(tensor: Tensor, layer: str, rank: int | None = None) -> View:
@@ -52,6 +69,17 @@ def view(tensor: Tensor, layer: str, rank: int | None = None) -> View:
         return View(tuple(ANY_DIM if dim == -1 else dim for dim in tensor.shape), tensor, exact=False)
     ranges = tensor.range or [(dim, dim) for dim in tensor.shape]
     return View(tuple(_dim_range(low, high) for low, high in ranges), tensor, exact=False)
+
+
+def _as_stored(number: float, dtype: str) -> float:
+    """The number rounded to the dtype, and then to float32."""
+    number = float32(number)
+    if dtype not in _NARROW_FLOATS or not math.isfinite(number):
+        return number
+    digits, least_exponent, limit = _NARROW_FLOATS[dtype]
+    step = 2.0 ** (max(math.frexp(number)[1], least_exponent) - digits)
+    rounded = round(number / step) * step
+    return math.copysign(rounded if abs(rounded) < limit else math.inf, number)
 
 
 def _dim_range(low: int, high: int) -> Value:

@@ -18,7 +18,7 @@ struct CompileInfo {
 inline ge::graphStatus ParseCompileInfo(gert::TilingParseContext* context)
 {
     CompileInfo* const info = context->GetCompiledInfo<CompileInfo>();
-    const Soc soc = SocOf(context->GetPlatformInfo());
+    Soc soc = SocOf(context->GetPlatformInfo());
     if (info != nullptr) {
         info->chip = soc.Known() ? soc.Value() : Chip::unread;
     }
