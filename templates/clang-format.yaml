@@ -18,8 +18,7 @@ AllowShortLoopsOnASingleLine: false
 # CANN's headers depend on the order in which they are included.
 SortIncludes: false
 
-# A guard too long for one line gets its condition, its log call and its return on a line each.
-BinPackArguments: false
+# A long guard keeps its condition on its first line.
 AllowAllArgumentsOnNextLine: false
 PenaltyBreakAssignment: 100
 PenaltyBreakBeforeFirstCallParameter: 200

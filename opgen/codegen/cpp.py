@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from opgen.cann.dtypes import DTYPES
-from opgen.expr.types import BOOL, CHIP, DTYPE, FLOAT, FORMAT, INT, INT_MAX, INT_MIN, STRING, Type
+from opgen.expr.types import BOOL, DTYPE, FLOAT, FORMAT, INT, INT_MAX, INT_MIN, STRING, Type
 
 _KEYWORDS = """
     alignas alignof and asm auto bitand bitor bool break case catch char class compl concept const consteval constexpr
@@ -35,12 +36,14 @@ def string(text: str) -> str:
         return "\\n" if character == "\n" else "".join(f"\\{byte:03o}" for byte in character.encode(errors="replace"))
 
     plain = text if text.isprintable() and '"' not in text and "\\" not in text else "".join(map(escaped, text))
-    return '"' + re.sub(r"(?<=\?)\?", r"\\?", plain) + '"'  # ?? could start a trigraph
+    return '"' + plain.replace("??", "?\\?").replace("??", "?\\?") + '"'  # ?? could start a trigraph
 
 
 def comment(text: str) -> str:
     """Text for one `//` line. It cannot run on into the next, and is no directive to clang-format."""
-    line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    line = " ".join((text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)).split())
+    if "?" not in line and "\\" not in line and "clang" not in line:
+        return line
     line = re.sub(r"\?(?=\?)", "? ", line).replace("clang-format o", "clang-format: o")
     return re.sub(r"\\(?= |$)", r"\\.", line)  # the formatter may end a line at any space
 
@@ -56,7 +59,9 @@ def literal(value: Any, type: Type) -> str:
         return f"ge::{DTYPES[value].enum}"
     if type == STRING:
         return string(value)
-    return {BOOL: str(value).lower(), FORMAT: f"ge::FORMAT_{value}", CHIP: f"Chip::{value}"}[type]
+    if type == BOOL:
+        return "true" if value else "false"
+    return f"ge::FORMAT_{value}" if type == FORMAT else f"Chip::{value}"
 
 
 def _words(name: str) -> list[str]:
@@ -64,10 +69,12 @@ def _words(name: str) -> list[str]:
     return [word.lower() if word.isupper() else word for word in words]
 
 
+@cache
 def pascal_case(name: str) -> str:
     return "".join(word[0].upper() + word[1:] for word in _words(name))
 
 
+@cache
 def camel_case(name: str) -> str:
     """Never in capitals, so never a macro of the usual kind, nor a type or function of the support headers."""
     joined = pascal_case(name)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from operator import is_
 from typing import Any, Literal
 
 from opgen.expr.types import BOOL, CHIP, INT, Type, list_of
@@ -97,6 +98,9 @@ class Rounds:
 
 Expr = Const | Ref | Call | Cond | Loop | Bind | Launch | Rounds
 
+_LEAVES = (Const, Ref)
+_WITH_ARGS = (Call, Launch)
+
 # Functions of any number of items, which come as arguments, from a `spread` list or from a Loop.
 GATHERERS = frozenset({"list", "sum", "prod", "min", "max", "all", "any", "merge", "broadcast", "promote"})
 ACCESSORS = frozenset({"shape", "rank", "numel", "dtype", "format", "storage_format", "value"})
@@ -143,10 +147,10 @@ def is_call(expr: Expr, *functions: str) -> bool:
 
 
 def children(expr: Expr) -> tuple[Expr, ...]:
-    if isinstance(expr, Const | Ref):
-        return ()
-    if isinstance(expr, Call | Launch):
+    if isinstance(expr, _WITH_ARGS):
         return expr.args
+    if isinstance(expr, _LEAVES):
+        return ()
     if isinstance(expr, Cond):
         return (expr.test, expr.then, expr.otherwise)
     if isinstance(expr, Loop):
@@ -157,24 +161,32 @@ def children(expr: Expr) -> tuple[Expr, ...]:
     return (expr.items, expr.size, expr.body)
 
 
-def walk(expr: Expr) -> Iterator[Expr]:
+def walk(expr: Expr) -> list[Expr]:
     """`expr` and all that it contains, in reading order."""
-    pending = [expr]
-    while pending:
-        node = pending.pop()
-        yield node
-        pending += children(node)[::-1]
+    found: list[Expr] = []
+    _collect(expr, found)
+    return found
+
+
+def _collect(expr: Expr, found: list[Expr]) -> None:
+    found.append(expr)
+    for child in expr.args if type(expr) is Call else children(expr):
+        if type(child) is Const or type(child) is Ref:  # most are, and this is the compiler's hottest loop
+            found.append(child)
+        else:
+            _collect(child, found)
 
 
 def refs(expr: Expr) -> list[Ref]:
-    return [node for node in walk(expr) if isinstance(node, Ref)]
+    return [node for node in walk(expr) if type(node) is Ref]
 
 
 def map_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
-    if isinstance(expr, Const | Ref):
-        return expr
     if isinstance(expr, Call):
-        return Call(expr.function, tuple(map(change, expr.args)), expr.type, expr.implicit)
+        args = tuple(map(change, expr.args))
+        return expr if all(map(is_, args, expr.args)) else Call(expr.function, args, expr.type, expr.implicit)
+    if isinstance(expr, _LEAVES):
+        return expr
     if isinstance(expr, Launch):
         return Launch(expr.function, tuple(map(change, expr.args)), expr.kinds, expr.type)
     if isinstance(expr, Cond):

@@ -9,7 +9,7 @@ from typing import Any
 from opgen.cann import promotion
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN
-from opgen.expr.nodes import FALSE, TRUE, Call, Cond, Const, Expr, map_children
+from opgen.expr.nodes import FALSE, TRUE, Call, Cond, Const, Expr, Ref, map_children
 from opgen.expr.types import BOOL, FLOAT, INT, INT_MAX, INT_MIN
 
 _FOLDS: dict[str, Callable[..., Any]] = {
@@ -44,6 +44,8 @@ def simplify(expr: Expr, known: Callable[[Expr], Expr | None] | None = None) -> 
     def visit(node: Expr) -> Expr:
         if known and (value := known(node)):
             return value
+        if type(node) is Const or type(node) is Ref:
+            return node
         node = map_children(node, visit)
         if isinstance(node, Cond):
             if isinstance(node.test, Const):

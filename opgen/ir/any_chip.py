@@ -16,6 +16,8 @@ from opgen.ir.rules import Reads, Rule
 
 def for_any_chip(rules: Sequence[Rule], socs: Sequence[str], lets: dict[str, Expr]) -> list[Rule]:
     """`rules` without chips. Adds to `lets` the forms that they take on single chips."""
+    if len(socs) == 1:
+        return list(rules)
     by_chip = {name for name, value in lets.items() if SOC in reads_through(value, lets)}
     general: list[Rule] = []
     special: list[Rule] = []

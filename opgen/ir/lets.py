@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from opgen.expr.nodes import Expr, Ref, children, is_call, walk
 
 Lets = Mapping[str, Expr]
 
 
-def walk_through(expr: Expr, lets: Lets) -> Iterator[Expr]:
+def walk_through(expr: Expr, lets: Lets) -> list[Expr]:
     """Every part of `expr` and of the lets that it reads, each let once."""
     seen: set[str] = set()
-    pending = [expr]
-    while pending:
-        for node in walk(pending.pop()):
-            yield node
-            if isinstance(node, Ref) and node.space == "let" and node.name not in seen and node.name in lets:
-                seen.add(node.name)
-                pending.append(lets[node.name])
+    parts = walk(expr)
+    for node in parts:  # which grows meanwhile
+        if type(node) is Ref and node.space == "let" and node.name not in seen and node.name in lets:
+            seen.add(node.name)
+            parts += walk(lets[node.name])
+    return parts
 
 
 def reads_through(expr: Expr, lets: Lets) -> set[Ref]:
-    return {node for node in walk_through(expr, lets) if isinstance(node, Ref)}
+    return {node for node in walk_through(expr, lets) if type(node) is Ref}
 
 
 def is_per_member(name: str) -> bool:
