@@ -45,6 +45,7 @@ class Lowering:
             with draft.scope.collecting():
                 draft.scope.resolve(let.name)
         limits.presence_rules(draft)
+        limits.chip_rule(draft)
         limits.length_rules(draft)
         for attr in draft.attrs:
             limits.attr_rules(draft, attr)

@@ -39,10 +39,13 @@ def presence_rules(draft: Draft) -> None:
             draft.about(subject, "present", test("present", subject.ref), [missing], stage, whole=True, null=True)
         if draft.is_entry and operand.is_list:
             draft.about(subject, "present", test("present", subject.each), [missing], stage, null=True)
-    supported = listed([[soc] for soc in draft.socs], "and")
-    span = next(draft.subjects()).span
-    message = ("the chip is ", SOC, ", but the operator runs only on ", *supported)
-    draft.add("socs", on_chips(draft.socs), message, Stage.CHIP, span, KERNEL_LAYERS, explained=True)
+
+
+def chip_rule(draft: Draft) -> None:
+    if first := next(draft.subjects(), None):
+        supported = listed([[soc] for soc in draft.socs], "and")
+        message = ("the chip is ", SOC, ", but the operator runs only on ", *supported)
+        draft.add("socs", on_chips(draft.socs), message, Stage.CHIP, first.span, KERNEL_LAYERS, explained=True)
 
 
 def bound_rules(
@@ -98,7 +101,7 @@ def launch_size(draft: Draft) -> Expr:
     varying: list[Expr] = [length(each.ref) for each in draft.tensors if each.is_list]
     varying += [call("int", INT, each.when) for each in draft.tensors if each.when and not each.is_list]
     fixed = len(draft.tensors) - len(varying)
-    total, *others = varying + [number(fixed)] * bool(fixed)
+    total, *others = varying + [number(fixed)] * (fixed > 0 or not varying)
     for other in others:
         total = call("+", INT, total, other)
     return total

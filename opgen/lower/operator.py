@@ -25,6 +25,7 @@ from opgen.lower.signature import check_signature, with_inherited_outputs
 from opgen.spec.model import Check, KindTiling, Limits, Spec
 
 MAX_DEPENDENT_INPUTS = 64
+_ENTRY_PARTS = ("aclnn", "docs", "example", "cmake")  # all that a spec with no operands of its own has
 
 
 class Core(NamedTuple):
@@ -57,7 +58,7 @@ def lower_operator(spec: Spec) -> Core:
     facts = _facts(lowering, tiling)
 
     rows: dict[str, tuple[Row, ...]] = {}
-    if not scope.errors and all(lowering.dtype_choices(each) for each in draft.tensors):
+    if not scope.errors and draft.tensors and all(lowering.dtype_choices(each) for each in draft.tensors):
         with scope.collecting():
             rows = RowBuilder(draft, lowering.table).rows(filters)
     max_lengths = _max_lengths(spec, draft)
@@ -78,7 +79,7 @@ def lower_operator(spec: Spec) -> Core:
         tiling,
         max_lengths,
         _why_no_l0(lowering),
-        spec.generate,
+        tuple(part for part in spec.generate if draft.tensors or part in _ENTRY_PARTS),
         tuple(Example(each.case, each.span) for each in spec.examples),
         spec.op.span,
     )
