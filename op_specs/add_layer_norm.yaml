@@ -15,8 +15,7 @@ let:
   stats: "batch + [1] * gamma.rank"
 checks:
   - {id: bias_shape, when: "bias is not None",
-     require: "bias.shape[bias.rank - gamma.rank:] == gamma.shape and
-               (bias.numel == gamma.numel or bias.shape == x1.shape[x1.rank - bias.rank:] and bias.numel == x1.numel)",
+     require: "bias.shape == x1.shape or bias.shape[-gamma.rank:] == gamma.shape and bias.numel == gamma.numel",
      message: "bias ({bias.shape}) must match gamma ({gamma.shape}) or x1 ({x1.shape})"}
   - {id: not_empty, require: "prod(batch) > 0 and (gamma.numel > 0 or soc == 'ascend950')", at: [tiling],
      message: "x1 ({x1.shape}) is empty, which only ascend950 allows, and only in the normalised dims"}

@@ -14,6 +14,7 @@ let:
   losses: "broadcast(pairs[:1] + pairs[2:], target)"
 checks:
   - {id: feature_dim, require: "len(pairs) >= 2", message: "x1 or x2 must have a dim 1, which holds the features"}
-  - {id: target_shape, require: "len(losses) >= 1"}   # computes `losses` even when the output does not need it
+  # Fails if `losses` does, which a reduced output would otherwise never compute.
+  - {id: target_shape, require: "len(losses) >= 1", message: "target ({target.shape}) must broadcast with the losses"}
 outputs:
   y: {dtype: float32, shape: "losses if reduction == 'none' else [1]"}

@@ -13,7 +13,7 @@ let:
   samples: "x.shape[:1] + x.shape[2:] if x.rank > 1 else []"
 checks:
   - {id: x_rank, require: "x.rank != 3", message: "x must have rank 1, 2 or 4, not 3"}
-  - {id: target_shape, require: "target.shape == samples or prod(samples) == 1 and target.shape in [[], [1]] and x.rank < 4",
+  - {id: target_shape, require: "target.shape == samples or target.shape in [[], [1]] and samples in [[], [1]]",
      message: "target ({target.shape}) must hold one class for each sample ({samples})"}
 outputs:
   y:            {dtype: x, shape: "samples if reduction == 'none' else []"}

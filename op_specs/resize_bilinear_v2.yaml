@@ -7,7 +7,7 @@ inputs:
 attrs:
   align_corners:      {type: bool, default: false}
   half_pixel_centers: {type: bool, default: false}
-  dtype:              {type: dtype, default: float32, one_of: [float32, float16, bfloat16]}
+  dtype:              {type: dtype, default: float32, one_of: [float32, float16, bfloat16, uint8]}
   scales:             {type: float, list: {size: 2}, default: [0.0, 0.0]}
 let:
   h: "1 if x.format == NHWC else 2"
@@ -16,7 +16,10 @@ checks:
   - {id: one_alignment, require: "not (align_corners and half_pixel_centers)",
      message: "align_corners and half_pixel_centers exclude each other"}
   - {id: size_positive, require: "min(size.value) > 0", at: [tiling], message: "size ({size.value}) must be positive"}
-  - {id: y_dtype, require: "y.dtype in [x.dtype, float32]", message: "y must be {x.dtype} or float32, not {y.dtype}"}
+  - {id: dtype_fits, require: "dtype in [x.dtype, float32, uint8]", at: [infershape],
+     message: "{x.dtype} images cannot be resized to {dtype}"}
+  - {id: y_dtype, require: "y.dtype in [x.dtype, float32]", at: [tiling],
+     message: "y must be {x.dtype} or float32, not {y.dtype}"}
 outputs:
   y:
     dtype: [dtype, x, float32]

@@ -3,6 +3,8 @@ summary: Converts RGB images to packed YUYV, in which two neighbouring pixels sh
 socs: [ascend950]
 inputs:
   rgb: {dtype: uint8, shape: ["*batch", H, W, 3]}
+checks:   # unlike `dtype`, which describes the kernel, a check also holds in InferShape
+  - {id: bytes_only, require: "rgb.dtype == uint8", message: "rgb must be uint8, not {rgb.dtype}"}
 outputs:
   yuv: {dtype: uint8, shape: ["*batch", H, W, 2]}
 tiling:
