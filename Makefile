@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: generate test lint
+.PHONY: generate test test-slow lint
 
 generate: $(INSTALLED)
 	$(BIN)/opgen render op_specs/
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -m "not slow"
+
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -q -m slow
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
