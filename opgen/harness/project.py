@@ -12,7 +12,7 @@ from opgen.codegen import Generator, api
 from opgen.codegen.generator import File
 from opgen.harness.toolchain import Unit
 from opgen.ir.operands import C_TYPES
-from opgen.ir.operator import Operator
+from opgen.ir.operator import KindPlan, Operator
 from opgen.settings import Settings
 from opgen.spec.model import PARTS
 
@@ -40,7 +40,8 @@ class Project:
         sources = self._sources(
             operator, ("op_host/def.cpp", "op_host/infershape.cpp", "op_host/tiling_guard.cpp", "op_host/tiling.cpp")
         )
-        self._add_unit(operator, "host", "host", "c++11", sources=sources, bare_guard=operator.tiling is None)
+        bare_guard, kernel = operator.tiling is None, _join_kernel(operator)
+        self._add_unit(operator, "host", "host", "c++11", sources=sources, bare_guard=bare_guard, kernel=kernel)
 
     def add_entries(self, operator: Operator) -> None:
         """For the shim: the entries, and all that they launch."""
@@ -95,3 +96,18 @@ class Project:
             text = self._generator.render("harness/stand_in.h.j2", {"functions": functions, "recording": recording})
             self.files |= {posixpath.normpath(f"{folder}/{header}"): text, f"{folder}/.keep": ""}
         return (f"-I{folder}",) if headers else ()
+
+
+def _join_kernel(operator: Operator) -> dict[str, object] | None:
+    """The shim's CPU kernel for the operator, if it only moves data and its streamed input can be told by position."""
+    plan = operator.tiling and operator.tiling.plan
+    if not (isinstance(plan, KindPlan) and plan.kind in ("concat", "split")):
+        return None
+    inputs, index = operator.contract.inputs, plan.inputs[0].index
+    rows = [row for each in operator.rows.values() for row in each]
+    if not rows or any(row[index][0] != row[len(inputs)][0] for row in rows):
+        return None
+    for position, others in ((index, inputs[:index]), (index - len(inputs), inputs[index + 1 :])):
+        if not any(each.optional or each.is_list for each in others):
+            return {"kind": plan.kind.capitalize(), "position": position}
+    return None
