@@ -30,6 +30,7 @@ from opgen.expr.nodes import (
     test,
 )
 from opgen.expr.operators import check_arithmetic, check_comparison, integer
+from opgen.expr.parse import MAX_TERMS
 from opgen.expr.presence import present_when
 from opgen.expr.types import (
     BOOL,
@@ -49,6 +50,7 @@ from opgen.expr.types import (
     list_of,
 )
 
+_MOST_STEPS = 20_000  # the middle of `a < b < c` counts twice, so nesting multiplies
 _FLOAT32_MAX = 3.4028235e38
 _CONSTANTS = ("True", "False", "None")
 
@@ -61,6 +63,8 @@ class Checker:
         self.names = names
         self.unguarded: dict[str, Span] = {}  # optional inputs read without a test for None
         self._present = present
+        self._steps = 0
+        self._operands_of_lets: dict[Ref, set[Ref]] = {}
         self._locals: dict[str, Ref] = {}
         self._local_sources: dict[Ref, Expr] = {}
 
@@ -97,6 +101,9 @@ class Checker:
         self._present = before
 
     def check(self, node: ast.expr) -> Expr:
+        self._steps += 1
+        if self._steps > _MOST_STEPS or len(getattr(node, "values", getattr(node, "ops", ()))) > MAX_TERMS:
+            raise self.places.error(node, "limit", "the expression is too large", "move parts of it into `let`")
         match node:
             case ast.Constant():
                 return self._constant(node)
@@ -158,8 +165,11 @@ class Checker:
             hint = f"a chip is written in quotes: '{name}'"
         elif name == "index":
             hint = "`index` exists only in the keys of a list operand"
+        elif name in ("cores", "ub_bytes", "lib_workspace"):
+            hint = "only the formulas of `tiling` can read it"
         else:
-            hint = did_you_mean(name, [*self._locals, *self.names.known(), *DTYPES, *PLAIN, *_CONSTANTS])
+            constants = [*DTYPES, *PLAIN, *_CONSTANTS] if len(name) > 2 else []
+            hint = did_you_mean(name, [*self._locals, *self.names.known(), *constants])
         raise self.places.error(node, "unknown-name", f"'{name}' is not defined", hint)
 
     def _note_use(self, ref: Ref, node: ast.expr) -> None:
@@ -192,8 +202,10 @@ class Checker:
             found = self._operands_in(source) if source else set()
             self._local_sources.update({expr: source} if source else {})
             return found
-        definition = self.names.definition(expr)
-        return self._operands_in(definition) if definition else {expr}
+        if expr not in self._operands_of_lets:
+            definition = self.names.definition(expr)
+            self._operands_of_lets[expr] = self._operands_in(definition) if definition else {expr}
+        return self._operands_of_lets[expr]
 
     def _subscript(self, node: ast.Subscript) -> Expr:
         source, key = self.as_list(node.value), node.slice

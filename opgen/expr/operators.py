@@ -88,7 +88,16 @@ def _repeated(source: Expr, times: Expr) -> Expr:
 def check_comparison(checker: Typing, node: ast.Compare, op: ast.cmpop, first: ast.expr, second: ast.expr) -> Expr:
     if isinstance(op, ast.Is | ast.IsNot):
         return _presence(checker, op, first, second)
-    left, right = checker.check(first), checker.check(second)
+    left = checker.check(first)
+    try:
+        right = checker.check(second)
+    except SpecError as error:
+        if left.type != STRING:
+            raise
+        quoted = "a string is written in quotes"
+        raise SpecError(
+            each._replace(hint=quoted) if each.id == "unknown-name" else each for each in error.diagnostics
+        ) from None
     if isinstance(op, ast.In | ast.NotIn):
         found = _membership(checker, node, left, right)
         return found if isinstance(op, ast.In) else test("not", found)

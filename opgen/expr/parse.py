@@ -12,10 +12,13 @@ from opgen.diagnostics import Span, SpecError, fault
 
 MAX_LENGTH = 4000
 MAX_DEPTH = 60
+MAX_TERMS = 100  # in one chain of `and`, `or` or comparisons
 
 _STRING_OR_HASH = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|(#)""")
+_STRING_OR_SPACE = re.compile(r"""('(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*")|\s""")
 _FOREIGN_SPELLINGS = {"&&": "and", "||": "or", "?": "a if condition else b", "!": "not", "=": "=="}
-_FOREIGN = re.compile(r"&&|\|\||\?|!(?!=)|(?<![=!<>])=(?!=)")
+_FOREIGN_SPELLINGS |= {"≥": ">=", "≤": "<=", "≠": "!=", "×": "*", "÷": "//", "−": "-"}
+_FOREIGN = re.compile(r"[≥≤≠×÷−]|&&|\|\||\?|!(?!=)|(?<![=!<>])=(?!=)")
 
 
 class Located(Protocol):
@@ -29,7 +32,7 @@ class Parsed:
     """A syntax tree, and the way back from each node to its place in the spec."""
 
     def __init__(self, source: Located, start: int = 0, end: int | None = None) -> None:
-        text = re.sub(r"\s", " ", source.text[start:end])
+        text = _STRING_OR_SPACE.sub(lambda found: found[1] or " ", source.text[start:end])
         self._source = source
         self._text = text.strip()
         self._start = start + len(text) - len(text.lstrip())

@@ -14,11 +14,14 @@ from opgen.expr.parse import Parsed, split_message
 from opgen.expr.presence import present_when
 from opgen.expr.show import show
 from opgen.expr.types import BOOL, SCALAR, SHAPES, TENSOR, TENSORS, Type, innermost
-from opgen.ir.rules import Part, Reads
+from opgen.ir.rules import Part, Reads, Stage
 from opgen.lower.draft import Draft
 from opgen.lower.scope import Context, Scope, chosen_by_chip, map_chips
 from opgen.spec.model import Check, Let
 from opgen.spec.source import Source
+
+_OWN_IDS = ("broadcast", "dtypes", "max_kernel_args", "socs", "socs.limits", "tiling")
+_KEYS = ("present", "list", "dtype", "format", "rank", "numel", "shape", "min", "max", "one_of", "when", "run")
 
 
 def define_lets(scope: Scope, lets: Sequence[Let]) -> None:
@@ -52,6 +55,16 @@ def check_rule(draft: Draft, check: Check, stage: int) -> None:
             message = [_placeholder(scope, part, context) for part in split_message(check.message)]
     # An id made from the rule itself survives reordering, and the insertion of other checks.
     id = check.id.text if check.id else f"check.{zlib.crc32(show(condition).encode()) % 16**4:04x}"
+    if (
+        check.id
+        and stage == Stage.CHECKS
+        and (
+            id in _OWN_IDS
+            or id.startswith(("dim.", "let.", "tiling."))
+            or any(id.startswith(f"{each.name}.") and id.split(".")[1] in _KEYS for each in draft.subjects())
+        )
+    ):
+        scope.report(check.id.span, "repeated-name", f"'{id}' is the id of a rule that opgen makes", "choose another")
     draft.add(id, condition, message, stage, check.require.span, check.at)
 
 

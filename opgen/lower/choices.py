@@ -21,6 +21,7 @@ from opgen.spec.source import Source
 Choices = dict[str, tuple[Expr, ...]]
 ND = Const("ND", FORMAT)
 ANY_FORMAT = anything(FORMAT)
+_MOST_TIES = 8  # optional inputs that are followed, one tied to the next
 _ACCESSORS = {DTYPE: "dtype", FORMAT: "storage_format"}
 
 
@@ -87,9 +88,13 @@ class ChoiceTable:
                 others.append(test("is_plain", value))
             elif choice == ANY_FORMAT:
                 return TRUE
-            elif isinstance(tied, TensorSubject) and tied.when and tied.ref not in seen:
+            elif isinstance(tied, TensorSubject) and tied.when:
                 own = (self.dtypes(tied) if value.type == DTYPE else self.formats(tied)).get(soc)
-                instead = self.admits(value, own, soc, (*seen, tied.ref)) if own else TRUE
+                instead = (
+                    self.admits(value, own, soc, (*seen, tied.ref))
+                    if own and tied.ref not in seen and len(seen) < _MOST_TIES
+                    else TRUE
+                )
                 others.append(Cond(tied.when, test("==", value, choice), instead, BOOL))
             else:
                 plain.append(choice)

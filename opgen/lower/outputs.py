@@ -56,6 +56,14 @@ class Outputs:
         shape = self._draft.scope.typed(source, SHAPE, output.context) if source else Ref(BROADCAST, "let", SHAPE)
         if len(self._draft.scope.errors) > errors:
             raise SpecError([])
+        if (
+            source
+            and isinstance(shape, Call)
+            and shape.function == "list"
+            and any(isinstance(dim, Const) and dim.value < 0 for dim in shape.args)
+        ):
+            hint = "write upto(n) for a dim that the kernel decides"
+            raise fault(source.span, "negative-dim", "an output's dim cannot be negative", hint)
         if output.when and not self._draft.is_entry:
             return Cond(output.when, shape, items(INT, number(0)), SHAPE)
         return shape

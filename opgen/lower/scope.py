@@ -12,7 +12,7 @@ from opgen.diagnostics import Diagnostic, Span, SpecError, fault
 from opgen.expr.build import on_chips
 from opgen.expr.check import Checker
 from opgen.expr.names import Names, Typing
-from opgen.expr.nodes import INDEX, SOC, Cond, Const, Expr, Ref, anything
+from opgen.expr.nodes import INDEX, SOC, Cond, Const, Expr, Ref, anything, refs
 from opgen.expr.parse import Parsed
 from opgen.expr.simplify import simplify
 from opgen.expr.types import CHIP, NOTHING, SHAPE, Type
@@ -84,6 +84,7 @@ class Scope(Names):
         self._definitions: dict[str, _Definition] = {}
         self._needs: dict[str, dict[str, Span]] = {}
         self._resolving: list[str] = []
+        self._depths: dict[str, int] = {}
         self._broken: set[str] = set()
         self._member = False
 
@@ -161,20 +162,28 @@ class Scope(Names):
         if name in self._resolving:
             cycle = " -> ".join([*self._resolving[self._resolving.index(name) :], name])
             raise fault(span, "cycle", f"'{name}' is defined in terms of itself: {cycle}")
+        too_deep = Diagnostic(span, "limit", f"lets are nested more than {MAX_LET_DEPTH} deep")
         if len(self._resolving) >= MAX_LET_DEPTH:
-            raise fault(span, "limit", f"lets are nested more than {MAX_LET_DEPTH} deep")
+            raise SpecError([too_deep])
         self._resolving.append(name)
         try:
-            self.lets[name] = build(Context(needs=self._needs.setdefault(name, {})))
+            value = build(Context(needs=self._needs.setdefault(name, {})))
         finally:
             self._resolving.pop()
+        self._depths[name] = 1 + max(
+            (self._depths.get(ref.name, 0) for ref in refs(value) if ref.space == "let"), default=0
+        )
+        if self._depths[name] > MAX_LET_DEPTH:
+            raise SpecError([too_deep])
+        self.lets[name] = value
 
     def lookup(self, name: str) -> Expr | None:
         if name == "index" and self._member and not self.declares(name):
             return INDEX
         if name in self._refs:
             return self._refs[name]
-        own = name[:-1] if keyword.iskeyword(name[:-1]) and name.endswith("_") else name
+        escaped = name not in self._definitions and name.endswith("_") and keyword.iskeyword(name[:-1])
+        own = name[:-1] if escaped else name
         return self.resolve(own) if own in self._definitions else None
 
     def known(self) -> Iterable[str]:
