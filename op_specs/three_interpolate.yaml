@@ -6,7 +6,7 @@ inputs:
   idx:      {dtype: [int32, int64], shape: [B, N, 3]}
   weight:   {dtype: features, shape: [B, N, 3]}
 checks:
-  - {id: dtypes, at: [infershape],   # `dtype` alone leaves these to tiling
+  - {id: kernel_dtypes, at: [infershape],   # `dtype` alone leaves these to tiling
      require: "features.dtype in [float32, float16] and weight.dtype == features.dtype and idx.dtype in [int32, int64]",
      message: "no kernel takes {features.dtype} features, {idx.dtype} idx and {weight.dtype} weight"}
   - {id: known_points, require: "M > 0 or 0 in [B, N, C]", message: "features has no points for idx to name"}
