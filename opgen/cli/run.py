@@ -30,7 +30,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cases", metavar="FILE", help="one case a line, as JSON; - is standard input")
     parser.add_argument("--engine", choices=("compiled", "reference"), default="compiled")
     parser.add_argument("--sanitize", action="store_true", help="build with AddressSanitizer and UBSan")
-    parser.add_argument("--format", choices=("json",), default="json", help="results are always JSON lines")
+    parser.add_argument(
+        "--format", choices=("text", "json"), default="text", help="of spec errors; results are always JSON"
+    )
     one = parser.add_argument_group(
         "one case",
         "A value is JSON, a word, or a tensor such as float16[2,-1], int32[2]=[0,1] or float32[1,3,8,8]/NCHW. "

@@ -197,6 +197,8 @@ class ExpressionEmitter:
         left, right = map(self.argument, node.args)
         if left.plain and right.plain:
             left = Code(f"{self.type_of(node.args[0].type)}({left.text})", depth=1)
+        if precedence == 4 and left.text.startswith("!"):
+            left = self._tight(left, _ATOM)
         # Comparisons do not chain, and && inside || gets brackets for the reader's sake.
         left = self._tight(left, 5 if precedence == 4 else 3 if (precedence, left.precedence) == (1, 2) else precedence)
         right = self._tight(right, max(precedence + 1, 3))

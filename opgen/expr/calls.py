@@ -37,7 +37,7 @@ _ITEM_TYPES = {
     "broadcast": (SHAPE,),
 }
 _OF_ONE_LIST = ("sum", "prod", "all", "any")
-_OTHERS = ("len", "range", "int", "float", "chunks", "zip", "enumerate")
+_OTHERS = ("len", "range", "int", "float", "chunks", "zip", "enumerate", "ok")
 
 
 def check_call(checker: Typing, node: ast.Call) -> Expr:
@@ -56,7 +56,8 @@ def check_call(checker: Typing, node: ast.Call) -> Expr:
     if signature := signatures().get(name):
         check_arity(checker, node, f"{name}({', '.join(signature.params)})", len(signature.params))
         return Call(name, tuple(map(checker.expect, node.args, signature.params.values())), signature.result)
-    if name == "ok" and checker.names.internal:
+    if name == "ok":
+        check_arity(checker, node, "ok(value)", 1)
         return test("ok", checker.check(node.args[0]))
     if name not in _OTHERS:
         hint = did_you_mean(name, [*GATHERERS, *signatures(), *_OTHERS])

@@ -39,8 +39,6 @@ class Typing(Protocol):
 class Names:
     """A scope. This one is empty."""
 
-    internal = False  # whether `ok` and `merge` may be called
-
     def lookup(self, name: str) -> Expr | None:
         return None
 

@@ -122,6 +122,9 @@ def _presence(checker: Typing, op: ast.Is | ast.IsNot, first: ast.expr, second: 
 
 
 def _membership(checker: Typing, node: ast.Compare, value: Expr, source: Expr) -> Expr:
+    if isinstance(source, Call) and source.function == "range" and len(source.args) < 3 and value.type == INT:
+        *start, stop = source.args
+        return test("and", test(">=", value, start[0] if start else Const(0, INT)), test("<", value, stop))
     if source.type.item == NOTHING:
         source = coerce(source, list_of(value.type)) or source
     if source.type.item:

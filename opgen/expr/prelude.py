@@ -39,8 +39,6 @@ class Function(NamedTuple):
 
 
 class _Locals(Names):
-    internal = True
-
     def __init__(self, params: tuple[Ref, ...]) -> None:
         self.table: dict[str, Expr] = {"_": anything(INT), **{param.name: param for param in params}}
 

@@ -11,6 +11,7 @@ from opgen.expr.types import INT, SCALAR, SHAPES, TENSOR, TENSORS, innermost
 from opgen.ir.lets import Lets
 
 _MOST_READS = 8
+_LONGEST_QUOTE = 160  # so that a message has room for the reason and the values
 _SMALL = 2**30
 # These fail only if an argument has.
 _SAFE = frozenset(
@@ -89,13 +90,18 @@ class Failures:
             if expr.name not in opened:
                 opened.add(expr.name)
                 if innermost(expr.type) != TENSOR:
-                    found[f"{expr.name} = {show(self._lets[expr.name])}"] = expr
+                    found[f"{expr.name} = {quoted(self._lets[expr.name])}"] = expr
                 self._collect(self._lets[expr.name], found, opened)
         elif leaf := _printable_leaf(expr):
             found.setdefault(show(expr), leaf)
         else:
             for child in children(expr):
                 self._collect(child, found, opened)
+
+
+def quoted(expr: Expr) -> str:
+    text = show(expr)
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
 
 
 def _is_small(expr: Expr) -> bool:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from opgen.expr.build import all_of, length, on_chips
 from opgen.expr.nodes import TRUE, Call, Expr, Ref, refs
-from opgen.expr.show import show
-from opgen.ir.failures import Failures
+from opgen.ir.failures import Failures, quoted
 from opgen.ir.lets import Lets, is_per_member
 from opgen.ir.rules import Failure, Reads, Rule
 from opgen.ir.statements import For, If, Let, Program, Require, Statement, expressions
@@ -82,7 +81,7 @@ class _Placer:
                 message.append(Failure())
             else:
                 subject = self._subject(rule.condition)
-                message.append(Failure(show(subject), self._failures.reads(subject)))
+                message.append(Failure(quoted(subject), self._failures.reads(subject)))
         if not scoped:
             self._failures.passed(rule.condition)
         return Require(rule.id, rule.condition, tuple(message), rule.null)

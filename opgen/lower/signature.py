@@ -77,7 +77,10 @@ def _check_attr_order(spec: Spec) -> Iterator[Diagnostic]:
     trailing = None
     for attr in spec.interface.attrs:
         flag = next((each for each in ("graph_only", "private") if each in attr.flags), None)
-        if trailing and flag != trailing:
+        if trailing and flag and flag != trailing:
+            message = "an operator cannot have both private and graph-only attrs, as each sort must come last"
+            yield Diagnostic(attr.span, "order", message)
+        elif trailing and not flag:
             message = f"'{attr.name}' follows a {trailing} attr, but attrs are read by position"
             yield Diagnostic(attr.span, "order", message, f"put the {trailing} attrs last")
         if flag == "private" and (
