@@ -23,7 +23,7 @@ class Formatter:
     """Formats in the chosen style, else that of the nearest .clang-format, else the bundled one."""
 
     def __init__(self, chosen_style: Path | None, output: Path) -> None:
-        self._binary = _native_binary()
+        self._binary = native_binary()
         self._styles: list[tuple[Path, bytes]] = []
         for path in _style_candidates(chosen_style, output):
             self._styles.append((path, path.read_bytes()))
@@ -93,7 +93,7 @@ def _style_candidates(chosen: Path | None, output: Path) -> Iterator[Path]:
     yield BUNDLED_STYLE
 
 
-def _native_binary() -> str:
+def native_binary() -> str:
     """The wheel's own launcher is a Python script, which takes ten times as long to start."""
     package = PathFinder.find_spec("clang_format")
     binary = (

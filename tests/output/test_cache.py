@@ -3,7 +3,6 @@
 import os
 import shutil
 import time
-from dataclasses import replace
 
 import pytest
 
@@ -47,7 +46,7 @@ def test_a_new_neighbour_may_change_which_spec_is_called(project):
 
 
 def test_a_change_of_setting_makes_the_right_files_stale(project):
-    project.settings = replace(project.settings, licence="Mine. ")
+    project.settings = project.settings._replace(licence="Mine. ")
     stale = {path for path in project.render(check=True) if not path.startswith(".opgen")}
     assert stale == {"abs/README.md", "add/README.md"}
 
@@ -55,7 +54,7 @@ def test_a_change_of_setting_makes_the_right_files_stale(project):
 def test_a_change_of_template_override_makes_files_stale(project):
     (project.root / "overrides").mkdir()
     (project.root / "overrides/banner").write_text("one")
-    project.settings = replace(project.settings, templates=project.root / "overrides")
+    project.settings = project.settings._replace(templates=project.root / "overrides")
     project.render()
     (project.root / "overrides/banner").write_text("two")
     assert project.render(check=True)["abs/README.md"] == "stale"
@@ -74,7 +73,7 @@ def test_a_change_of_formatter_formats_again(project, tmp_path, monkeypatch):
     other = tmp_path / "clang-format"
     other.write_text("#!/bin/sh\n")
     other.chmod(0o755)
-    monkeypatch.setattr(formatter, "_native_binary", lambda: str(other))
+    monkeypatch.setattr(formatter, "native_binary", lambda: str(other))
     assert project.render(check=True)["abs/abs.h"] == "stale"
 
 

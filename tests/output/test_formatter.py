@@ -1,4 +1,3 @@
-from dataclasses import replace
 
 import pytest
 
@@ -19,7 +18,7 @@ def test_the_setting_beats_the_nearest_style_and_a_change_of_either_counts(proje
     for path, indent in ((project.root.parent, 1), (project.root, 2), (project.root, 3)):
         (path / ".clang-format").write_text(style(indent))
         assert f"\n{' ' * indent}return" in source(project)
-    project.settings = replace(project.settings, style=project.root / "mine.yaml")
+    project.settings = project.settings._replace(style=project.root / "mine.yaml")
     project.settings.style.write_text(style(5))
     assert "\n     return" in source(project)
 
