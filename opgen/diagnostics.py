@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -45,3 +46,13 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in known}
     close = get_close_matches(word.lower(), by_lower_case, n=1)
     return f"did you mean '{by_lower_case[close[0]]}'?" if close else ""
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: control and direction characters are written as escapes."""
+    if text.isprintable():
+        return text
+    return "".join(
+        character if character.isprintable() or unicodedata.category(character) == "Zs" else ascii(character)[1:-1]
+        for character in text.replace("\t", "    ")
+    )

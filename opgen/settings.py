@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from opgen.diagnostics import SpecError, UsageError
 from opgen.spec.discover import SETTINGS_NAME
 
-LAYOUTS = ("default", "ops-math", "ops-nn", "ops-cv", "msopgen")
+CATEGORY_LAYOUTS = ("ops-math", "ops-nn", "ops-cv")
+LAYOUTS = ("default", *CATEGORY_LAYOUTS, "msopgen")
 LANGUAGES = ("en", "zh")
 
 
-@dataclass(frozen=True, slots=True)
-class Settings:
+class Settings(NamedTuple):
     """Paths are absolute."""
 
     path: Path | None = None  # the opgen.yaml, if there is one
@@ -24,6 +24,7 @@ class Settings:
     style: Path | None = None  # a .clang-format file
     templates: Path | None = None  # a folder of overrides
     language: str = "en"
+    specs: Path | None = None  # in an ops-* layout, the folder whose subfolders name the categories
 
 
 def find_settings(start: Path) -> Settings:
@@ -57,6 +58,7 @@ def _load(path: Path) -> Settings:
     table = {
         "output": Field(place(), "The folder that generated files go to."),
         "layout": Field(word("layout", LAYOUTS), "How generated files are arranged."),
+        "specs": Field(place(), "In an ops-* layout, the folder of specs. Its subfolders name the categories."),
         "licence": licence,
         "license": licence,
         "style": Field(place("file"), "A .clang-format file."),
@@ -76,4 +78,9 @@ def _load(path: Path) -> Settings:
         values["licence"] = values.pop("license")
     if reader.diagnostics:
         raise SpecError(reader.diagnostics)
+    layout = values.get("layout", "default")
+    if layout != "default":  # the others describe a whole repository
+        values.setdefault("output", path.parent)
+    if layout in CATEGORY_LAYOUTS:
+        values.setdefault("specs", path.parent / "op_specs")
     return Settings(path, **values)

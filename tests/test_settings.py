@@ -17,6 +17,7 @@ def test_settings_are_found_upward_with_paths_relative_to_their_file(tmp_path):
         tmp_path / "style",
         tmp_path / "specs",
         "zh",
+        tmp_path / "op_specs",
     )
 
 

@@ -8,14 +8,14 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
+from typing import TextIO
 
-from opgen.diagnostics import Diagnostic
+from opgen.diagnostics import Diagnostic, printable
 from opgen.spec.limits import MAX_FILE_BYTES
 from opgen.spec.source import file_lines
 
 STYLES = ("text", "json", "github")
 _CONTEXT = 120  # characters shown on each side of a fault's start
-_TAB = "    "
 
 
 def format_diagnostics(
@@ -37,9 +37,14 @@ def format_diagnostics(
         except OSError:
             return ()
 
-    colour = sys.stdout.isatty() and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-    colour = colour and not os.environ.get("NO_COLOR")
+    colour = wants_colour(sys.stdout, sys.stderr)
     return "\n".join(_text(item, lines(item.span.path), colour) for item in diagnostics)
+
+
+def wants_colour(*streams: TextIO) -> bool:
+    return (
+        all(each.isatty() for each in streams) and os.environ.get("TERM") != "dumb" and not os.environ.get("NO_COLOR")
+    )
 
 
 def _read_file(path: str) -> bytes:
@@ -52,27 +57,17 @@ def _text(diagnostic: Diagnostic, lines: tuple[str, ...], colour: bool) -> str:
         return f"\x1b[{code}m{text}\x1b[0m" if colour else text
 
     span, id, message, hint = diagnostic
-    place = paint(_printable(f"{span.path}:{span.line}:{span.column}:"), "1")
-    head = f"{place} {paint(f'error[{id}]:', '1;31')} {_printable(message)}"
+    place = paint(printable(f"{span.path}:{span.line}:{span.column}:"), "1")
+    head = f"{place} {paint(f'error[{id}]:', '1;31')} {printable(message)}"
     line = lines[span.line - 1] if 0 < span.line <= len(lines) else ""
     if not line.strip():
-        return f"{head}\n  {_printable(hint)}" if hint else head
+        return f"{head}\n  {printable(hint)}" if hint else head
     start = span.column - 1
     first, last = max(0, start - _CONTEXT), start + _CONTEXT
-    before = ("..." if first else "") + _printable(line[first:start])
-    rest = _printable(line[start:last]) + ("..." if len(line) > last else "")
-    carets = "^" * max(1, _width(_printable(line[start : min(last, start + span.length)])))
-    return f"{head}\n{before}{rest}\n{' ' * _width(before)}{paint(carets, '1;31')} {_printable(hint)}".rstrip(" ")
-
-
-def _printable(text: str) -> str:
-    """Text that cannot steer a terminal: control and direction characters are written as escapes."""
-    if text.isprintable():
-        return text
-    return "".join(
-        character if character.isprintable() or unicodedata.category(character) == "Zs" else ascii(character)[1:-1]
-        for character in text.replace("\t", _TAB)
-    )
+    before = ("..." if first else "") + printable(line[first:start])
+    rest = printable(line[start:last]) + ("..." if len(line) > last else "")
+    carets = "^" * max(1, _width(printable(line[start : min(last, start + span.length)])))
+    return f"{head}\n{before}{rest}\n{' ' * _width(before)}{paint(carets, '1;31')} {printable(hint)}".rstrip(" ")
 
 
 def _width(text: str) -> int:
@@ -98,4 +93,4 @@ def _annotation(diagnostic: Diagnostic) -> str:
 
 
 def _escape(text: str) -> str:
-    return _printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))

@@ -11,16 +11,8 @@ from opgen.expr.types import BOOL, DTYPE, FORMAT
 from opgen.ir.lets import walk_through
 from opgen.ir.operands import Operand
 from opgen.ir.operator import Contract, Operator, Row
+from opgen.spec.kernel import DEFAULT_CONFIG, UNSET
 
-# What AddConfig(soc) sets by itself. A spec's `config` changes these; it does not start from nothing.
-DEFAULT_CONFIG = {
-    "DynamicCompileStatic": True,
-    "DynamicFormat": True,
-    "DynamicRankSupport": True,
-    "DynamicShapeSupport": True,
-    "NeedCheckSupport": False,
-    "PrecisionReduce": True,
-}
 _ATTR_TYPES = {"dtype": "Int", "int_list": "ListInt", "float_list": "ListFloat", "bool_list": "ListBool"}
 _VECTORS = {
     "int_list": "std::vector<int64_t>",
@@ -75,8 +67,8 @@ def definition(operator: Operator) -> dict[str, Any]:
     for (rows, config), socs in groups.items():
         with names.block():
             own = Table([], []) if rows == common else _table(contract, rows, names)
-        calls = _config_calls(dict(config)) if config or own.params else []
-        configs.append({"socs": socs, "calls": calls, "table": own})
+        calls = _config_calls(dict(config))
+        configs.append({"socs": socs, "is_default": not (config or own.params), "calls": calls, "table": own})
     attrs = [
         {
             "name": attr.name,
@@ -96,6 +88,7 @@ def _config_calls(config: Mapping[str, bool | str]) -> list[str]:
         if "." in key
         else f"{key}Flag({cpp.literal(value, BOOL)})"
         for key, value in {**DEFAULT_CONFIG, **config}.items()
+        if "." in key or value != UNSET
     ]
 
 
@@ -120,7 +113,10 @@ def _table(contract: Contract, rows: Sequence[Row], names: cpp.Identifiers) -> T
         calls += [f"Format({columns[1]})", f"UnknownShapeFormat({columns[1]})"]
         if operand.role == "input":
             flagged = [call for flag, call in _FLAG_CALLS.items() if flag in operand.flags]
-            calls += ["ValueDepend(OPTIONAL)", *flagged] if operand.value_dependent else flagged or ["AutoContiguous()"]
+            depend = "ValueDepend(REQUIRED)" if "constant" in operand.flags else "ValueDepend(OPTIONAL)"
+            calls += [depend, *flagged] if operand.value_dependent else flagged or ["AutoContiguous()"]
+        elif "strided" in operand.flags:
+            calls.append(_FLAG_CALLS["strided"])
         calls += ["OutputShapeDependOnCompute()"] * (operand in decided_by_kernel)
         params.append(Param(operand.role.capitalize(), operand.name, calls))
     return Table(lines, params)
@@ -133,7 +129,7 @@ def _param_type(operand: Operand) -> str:
 def prototype(operator: Operator) -> dict[str, Any]:
     contract = operator.contract
     rows = [row for each in operator.rows.values() for row in each]
-    calls, docs = [], []
+    calls = []
     for position, operand in enumerate((*contract.inputs, *contract.outputs)):
         dtypes = ", ".join(dict.fromkeys(cpp.literal(row[position][0], DTYPE).removeprefix("ge::") for row in rows))
         kind = "DYNAMIC_" if operand.is_list else "OPTIONAL_" if operand.optional and operand.role == "input" else ""

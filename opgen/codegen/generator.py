@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import jinja2
 
 from opgen import resources
-from opgen.codegen import api, cpp, definition, host, support
+from opgen.codegen import api, cpp, definition, docs, example, host, support
 from opgen.codegen.layout import Layout
 from opgen.diagnostics import Span, UsageError, fault
 from opgen.ir.operator import Entry, Operator
 from opgen.settings import Settings
 
 _SUPPORT_CONTEXTS = {"facts.h": support.facts, "builtins.h": support.builtins}
+
+# Gives a call that an entry accepts, for its example program.
+Sampler = Callable[[Operator, Entry], example.Case | None]
 
 
 class File(NamedTuple):
@@ -25,8 +28,10 @@ class File(NamedTuple):
 
 
 class Generator:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, sample: Sampler | None = None) -> None:
+        """`sample` is needed only for an operator that generates `example`."""
         self._settings = settings
+        self._sample = sample
         self._layout = Layout(settings)
         folders = [each for each in (settings.templates, resources.TEMPLATES) if each]
         self._environment = jinja2.Environment(
@@ -57,6 +62,17 @@ class Generator:
             bodies = ("op_api/aclnn_guard.h", "op_api/aclnn_guard.cpp") if entry.run is None else ("op_api/aclnn.cpp",)
             for template in ("op_api/aclnn.h", *bodies):
                 yield self._file(template, operator, context, entry)
+        for entry in operator.entries:
+            program = self.example(operator, entry) if "example" in operator.generate else None
+            yield from filter(None, [program])
+            if "docs" in operator.generate:
+                context = {"wants_example": "example" in operator.generate, "has_example": program is not None}
+                context |= docs.page(entry) | {"language": self._settings.language}
+                yield self._file("docs/aclnn.md", operator, context, entry)
+
+    def example(self, operator: Operator, entry: Entry) -> File | None:
+        case = self._sample and self._sample(operator, entry)
+        return self._file("examples/aclnn.cpp", operator, example.program(entry, case), entry) if case else None
 
     def support_files(self) -> dict[str, str]:
         files = {}

@@ -16,9 +16,10 @@ from opgen.diagnostics import UsageError
 from opgen.harness.includes import Scanner
 from opgen.harness.toolchain import WARNINGS, Compiler, Unit, find_compiler, in_parallel, write_tree
 
-__all__ = ["SHIM_INCLUDES", "BuildError", "Unit", "build"]
+__all__ = ["EXTENDED_SHIM", "SHIM_INCLUDES", "BuildError", "Unit", "build"]
 
 SHIM_INCLUDES = (f"-I{resources.SHIM / 'include'}", f"-I{resources.SHIM / 'include' / 'aclnn'}")
+EXTENDED_SHIM = resources.SHIM / "extended"
 CACHE_LIMIT_BYTES = 1 << 30
 # An entry that was used this recently may be in another process's hands.
 _IN_USE_SECONDS = 15 * 60
@@ -40,11 +41,13 @@ def build(
     *,
     sanitize: bool,
     werror: bool = False,
+    link_flags: Sequence[str] = (),
     progress: Callable[[int, int], None] | None = None,
 ) -> Path:
     """The executable: the case runner, unless one of the units has a main of its own.
 
     `files` maps relative paths to text. `progress` is told how many of the units that need compiling are done.
+    `link_flags` are no part of the cache's key, so they may change only what the linker prints.
     """
     compiler = find_compiler()
     mode = _SANITIZE if sanitize else ()
@@ -53,7 +56,8 @@ def build(
     jobs = [Unit(name, flags=mode) for name in shim_files]
     jobs += [Unit(unit.source, unit.standard, (*mode, *WARNINGS, *strict, *unit.flags)) for unit in units]
     try:
-        return _Build(compiler, {**files, **shim_files}, list(dict.fromkeys(jobs))).executable(mode, progress)
+        planned = _Build(compiler, {**files, **shim_files}, list(dict.fromkeys(jobs)))
+        return planned.executable((*mode, *link_flags), progress)
     except OSError as error:
         raise UsageError(
             f"cannot build in the cache {resources.cache_dir()}: {error}; OPGEN_CACHE_DIR chooses another folder"
@@ -75,9 +79,10 @@ def _digest(*parts: object) -> str:
 
 
 def _shim_digest() -> str:
+    """Leaves out the extended shim, which a unit names in its flags and so has in its own fingerprint."""
     paths = sorted(os.path.join(folder, name) for folder, _, names in os.walk(resources.SHIM) for name in names)
     digest = hashlib.sha256()
-    for path in paths:
+    for path in (path for path in paths if not path.startswith(f"{EXTENDED_SHIM}{os.sep}")):
         with open(path, "rb") as file:
             digest.update(os.fsencode(path) + b"\0" + file.read())
     return digest.hexdigest()

@@ -5,14 +5,16 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from opgen.cann.stock import STOCK
+from opgen.cases.sample import sample_case
 from opgen.codegen import Generator, api
 from opgen.codegen.generator import File
 from opgen.harness.toolchain import Unit
 from opgen.ir.operands import C_TYPES
-from opgen.ir.operator import KindPlan, Operator
+from opgen.ir.operator import Entry, KindPlan, Operator
 from opgen.settings import Settings
 from opgen.spec.model import PARTS
 
@@ -21,7 +23,7 @@ class Project:
     """Every part of each operator is built, whatever its `generate` says, so that any layer can be run."""
 
     def __init__(self, settings: Settings, launched: Callable[[str], Operator]) -> None:
-        self._generator = Generator(Settings(templates=settings.templates))
+        self._generator = Generator(Settings(templates=settings.templates), partial(sample_case, launched=launched))
         self._launched = launched
         self._generated: dict[tuple[str, bool], list[File]] = {}
         self.files = self._generator.support_files()
@@ -30,7 +32,9 @@ class Project:
     def generated(self, operator: Operator) -> list[File]:
         key = (operator.name, bool(operator.entries))
         if key not in self._generated:
-            parts = [part for part in PARTS if part != "infershape" or all(r.shape for r in operator.contract.results)]
+            parts = [part for part in PARTS if part not in ("docs", "example")]
+            if not all(result.shape for result in operator.contract.results):
+                parts.remove("infershape")
             self._generated[key] = list(self._generator.files(replace(operator, generate=tuple(parts))))
             self.files |= {file.path: file.text for file in self._generated[key]}
         return self._generated[key]
@@ -54,6 +58,13 @@ class Project:
         flags = self._stand_ins(operator, recording=True)
         self._add_unit(operator, "entries", "api", "c++17", flags, sources=sources, entries=entries)
 
+    def example(self, operator: Operator, entry: Entry) -> Unit | None:
+        """The entry's example program, if it has one. It has a `main`, so it is not added to `units`."""
+        if (file := self._generator.example(operator, entry)) is None:
+            return None
+        self.files[file.path] = file.text
+        return Unit(file.path, "c++11")
+
     def add_as_generated(self, operator: Operator) -> None:
         """For a real toolkit: each generated file by itself, with nothing of the shim."""
         for name in {name for entry in operator.entries for name in entry.launches} - {operator.name}:
@@ -66,6 +77,7 @@ class Project:
             elif file.template == "op_graph/proto.h":
                 self.files[f"{file.path}.cpp"] = f'#include "{posixpath.basename(file.path)}"\n'
                 self.units[Unit(f"{file.path}.cpp", "c++11")] = None
+        self.units |= {unit: None for entry in operator.entries if (unit := self.example(operator, entry))}
 
     def _sources(self, operator: Operator, templates: Collection[str]) -> list[str]:
         return [file.path for file in self.generated(operator) if file.template in templates]

@@ -42,6 +42,7 @@ class Compiler:
         done = subprocess.run(
             [*self.command, *arguments],
             cwd=folder,
+            env={**os.environ, "LC_ALL": "C"},  # its messages are read by programs too
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -54,7 +54,7 @@ class Library:
 
     def launched(self, name: str) -> Operator:
         """An operator that a lowered entry calls, without its own entries."""
-        path = self._path_of(name)
+        path = self.path_of(name)
         assert path is not None, name
         return self._core(path).operator
 
@@ -69,7 +69,7 @@ class Library:
             errors = fault(Span(str(path), 1, 1), "limit", "the spec's expressions are nested too deeply").diagnostics
         if errors := errors + self._load_errors.get(path, []):
             raise SpecError(errors)
-        others = {found for name in consulted - {core.operator.name} if (found := self._path_of(name))}
+        others = {found for name in consulted - {core.operator.name} if (found := self.path_of(name))}
         return replace(core.operator, entries=entries, depends_on=tuple(sorted(others)))
 
     def _core(self, path: Path) -> Core:
@@ -84,28 +84,28 @@ class Library:
         return core
 
     def _find(self, name: str) -> Operator | None:
-        path = self._path_of(name)
+        path = self.path_of(name)
         if path and self._core(path) and self._load_errors[path]:
             raise SpecError(self._load_errors[path])
         return self._core(path).operator if path else None
 
-    def _path_of(self, name: str) -> Path | None:
+    def path_of(self, name: str) -> Path | None:
         """Tries the file named after the operator before reading them all."""
         if self._by_name is None:
             stem = snake_case(name)
             for path in (each for each in self.paths if each.stem == stem):
-                if name in self._names_in(path):
+                if name in self.names_in(path):
                     return path
             self._by_name = {}
-            for path in self._candidates():
-                for found in self._names_in(path)[:1]:
+            for path in self.candidates():
+                for found in self.names_in(path)[:1]:
                     self._by_name.setdefault(found, path)
         return self._by_name.get(name)
 
-    def _names_in(self, path: Path) -> list[str]:
+    def names_in(self, path: Path) -> list[str]:
         return _OP_KEY.findall(file_text(self.read(path)))
 
-    def _candidates(self) -> Iterator[Path]:
+    def candidates(self) -> Iterator[Path]:
         yield from self.paths
         own = set(self.paths)
         for folder in dict.fromkeys(path.parent for path in self.paths):

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from opgen.cases.sample import sample_case
 from opgen.codegen import Generator
 from opgen.lower.library import Library
 from opgen.output.generate import Generated
@@ -14,7 +16,7 @@ from opgen.settings import Settings
 class SpecCompiler:
     def __init__(self, specs: Sequence[Path], settings: Settings) -> None:
         self._library = Library(specs)
-        self._generator = Generator(settings)
+        self._generator = Generator(settings, partial(sample_case, launched=self._library.launched))
 
     def operator(self, spec: Path) -> Generated:
         operator = self._library.operator(spec)

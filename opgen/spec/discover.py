@@ -55,6 +55,11 @@ def _walk(folder: Path, visited: set[str]) -> Iterator[tuple[str, Path]]:
             yield os.path.realpath(path) if entry.is_symlink() else os.path.join(real_folder, entry.name), path
 
 
+def is_spec_name(name: str) -> bool:
+    """Whether a search of a folder takes a file of this name."""
+    return name.lower().endswith(_SUFFIXES) and not name.startswith(".") and not _is_ignored(name)
+
+
 def _is_ignored(name: str) -> bool:
     """The settings file, and the locks and backups that editors leave."""
     return name == SETTINGS_NAME or name.startswith(("#", ".#", "~")) or name.endswith("~")

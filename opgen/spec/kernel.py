@@ -72,17 +72,19 @@ TILING = either(
     ),
 )
 
-# OpAICoreConfig's setters, each less its `Flag`.
-_SETTERS = (
-    "DynamicCompileStatic",
-    "DynamicFormat",
-    "DynamicRankSupport",
-    "DynamicShapeSupport",
-    "NeedCheckSupport",
-    "PrecisionReduce",
-)
+# OpAICoreConfig's setters, each less its `Flag`, and what AddConfig(soc) gives them. A spec's `config` changes these.
+DEFAULT_CONFIG = {
+    "DynamicCompileStatic": True,
+    "DynamicFormat": True,
+    "DynamicRankSupport": True,
+    "DynamicShapeSupport": True,
+    "NeedCheckSupport": False,
+    "PrecisionReduce": True,
+}
+UNSET = "unset"  # the setter is not called, which for PrecisionReduce means neither true nor false
+_SETTERS = tuple(DEFAULT_CONFIG)
 _SETTER_BY_LETTERS = {name.lower(): name for name in _SETTERS}
-_DOTTED = r"[A-Za-z0-9_]+(\.[A-Za-z0-9_]+)+"
+DOTTED = r"[A-Za-z0-9_]+(\.[A-Za-z0-9_]+)+"
 
 
 def _read_config(node: Node, reader: Reader) -> dict[str, bool | str]:
@@ -90,7 +92,7 @@ def _read_config(node: Node, reader: Reader) -> dict[str, bool | str]:
 
     def read_pair(pair: tuple[Scalar, Node]) -> None:
         key, value = pair
-        if re.fullmatch(_DOTTED, key.text):
+        if re.fullmatch(DOTTED, key.text):
             config[key.text] = TEXT.read(value, reader)
             return
         setter = _SETTER_BY_LETTERS.get(key.text.lower().replace("_", "").removesuffix("flag"))
@@ -99,20 +101,22 @@ def _read_config(node: Node, reader: Reader) -> dict[str, bool | str]:
             raise reader.refuse(key, "unknown-key", message, options(key.text, _SETTERS))
         if setter in config:
             raise reader.refuse(key, "repeated-key", f"{setter} is given a value twice", "keep one")
-        config[setter] = BOOL.read(value, reader)
+        is_unset = isinstance(value, Scalar) and value.text == UNSET
+        config[setter] = UNSET if is_unset else BOOL.read(value, reader)
 
     each(pairs_of(node, reader, "a map of flags").values(), read_pair, droppable=True)
     return config
 
 
 _ANY_SETTER = any_case("|".join(re.sub(r"\B(?=[A-Z])", "_?", name).lower() for name in _SETTERS))
+_FLAG_SCHEMA = {"enum": [True, False, UNSET]}
 _CONFIG_SCHEMA = {
     "title": "config",
     "type": ["object", "null"],
-    "properties": dict.fromkeys(_SETTERS, BOOL.schema),
+    "properties": dict.fromkeys(_SETTERS, _FLAG_SCHEMA),
     "patternProperties": {
-        f"^({_ANY_SETTER})(_?{any_case('flag')})?$": BOOL.schema,
-        f"^{_DOTTED}$": {"type": ["string", "number", "boolean"]},
+        f"^({_ANY_SETTER})(_?{any_case('flag')})?$": _FLAG_SCHEMA,
+        f"^{DOTTED}$": {"type": ["string", "number", "boolean"]},
     },
     "additionalProperties": False,
 }

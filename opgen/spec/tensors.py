@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN
 from opgen.spec.bounds import LIMITS, LIST
@@ -29,8 +31,9 @@ TENSOR_FIELDS = {
     "optional": Field(BOOL, "Whether it may be absent.", vital=True),
     "when": Field(CONDITION, "The condition under which this output exists.", vital=True),
     "flags": Field(
-        words("flag", ("strided", "value", "scalar", "scalar_list"), empty=True),
-        "strided: the kernel takes views. value: hand-written host code reads it. scalar, scalar_list: as in OpDef.",
+        words("flag", ("strided", "value", "constant", "scalar", "scalar_list"), empty=True),
+        "strided: the kernel takes views. value: hand-written host code reads it. constant: likewise, and a graph must "
+        "give it as a constant. scalar, scalar_list: as in OpDef.",
     ),
     "doc": DOC,
 }
@@ -49,6 +52,8 @@ def build_tensor(key: Scalar, values: Values, reader: Reader, is_output: bool) -
             )
     if "scalar" in tensor.flags and "scalar_list" in tensor.flags:
         reader.report(values.node("flags"), "bad-value", "'scalar' and 'scalar_list' exclude each other", "keep one")
+    if "constant" in tensor.flags and "value" not in tensor.flags:
+        return replace(tensor, flags=(*tensor.flags, "value"))
     return tensor
 
 

@@ -13,6 +13,19 @@ void Override(Choices& base, const Choices& chip)
     }
 }
 
+// The few settings of an operand that a chip's override keeps without repeating them.
+Settings Inherited(const Settings& extras)
+{
+    Settings kept;
+    for (const auto& extra : extras.entries) {
+        if (extra.key == "value_depend" || extra.key == "unknown_shape_formats" ||
+            extra.key == "data_type_for_bin_query" || extra.key == "format_for_bin_query") {
+            kept.Set(extra.key, extra.value);
+        }
+    }
+    return kept;
+}
+
 void Override(std::vector<ops::OpParamDef>& operands, const std::vector<ops::OpParamDef>& overrides)
 {
     for (const ops::OpParamDef& each : overrides) {
@@ -22,6 +35,7 @@ void Override(std::vector<ops::OpParamDef>& operands, const std::vector<ops::OpP
         base.alwaysNd = base.alwaysNd || chip.alwaysNd;
         Override(base.dtypes, chip.dtypes);
         Override(base.formats, chip.formats);
+        base.extras = Inherited(base.extras);
         for (const auto& extra : chip.extras.entries) {
             base.extras.Set(extra.key, extra.value);
         }
@@ -182,7 +196,9 @@ const Definition* FindDefinition(OpImpl& impl)
 void WriteDefinition(const Definition& definition, Json& json)
 {
     const DefData& declared = DefAccess::Of(definition.declared);
-    json.Open('{');
+    json.Open('{').Key("op").Text(declared.type);
+    WriteExtras(declared.extras, json);
+    WriteExtras(DefAccess::Of(declared.aiCore).extras, json);
     WriteOperands("inputs", declared.inputs, json);
     WriteOperands("outputs", declared.outputs, json);
     json.Key("attrs").Open('[');

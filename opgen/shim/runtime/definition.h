@@ -55,10 +55,14 @@ struct ConfigData : Operands {
 
 struct AICoreData {
     gert::OpImplRegisterV2::TilingKernelFunc tiling = nullptr;
+    optiling::OP_CHECK_FUNC checkSupport = nullptr;
     std::vector<ops::OpAICoreConfig> configs;
+    Settings extras;  // the values are JSON
 };
 
 struct DefData : Operands {
+    std::string type;
+    Settings extras;  // the values are JSON
     std::vector<ops::OpAttrDef> attrs;
     ops::OpAICoreDef aiCore;
     gert::OpImplRegisterV2::InferShapeKernelFunc inferShape = nullptr;

@@ -94,6 +94,17 @@ OpParamDef& OpParamDef::UnknownShapeFormat(std::vector<ge::Format> column)
 {
     return Note(this, "unknown_shape_formats", Json().Ints(column));
 }
+OpParamDef& OpParamDef::DataTypeForBinQuery(std::vector<ge::DataType>)
+{
+    return Note(this, "data_type_for_bin_query", Json().Bool(true));
+}
+OpParamDef& OpParamDef::FormatForBinQuery(std::vector<ge::Format>)
+{
+    return Note(this, "format_for_bin_query", Json().Bool(true));
+}
+OpParamDef& OpParamDef::InitValue(uint64_t) { return Note(this, "init_value", Json().Bool(true)); }
+OpParamDef& OpParamDef::InitValue(const ScalarVar&) { return InitValue(0); }
+OpParamDef& OpParamDef::InitValue(const std::vector<ScalarVar>&) { return InitValue(0); }
 OpParamDef& OpParamDef::ValueDepend(Option option) { return ValueDepend(option, DependScope::ALL); }
 
 OpParamDef& OpParamDef::ValueDepend(Option option, DependScope scope)
@@ -193,6 +204,11 @@ OpAttrDef& OpAttrDef::ListListInt(std::vector<std::vector<int64_t>> value)
 OpAttrDef& OpAttrDef::Version(uint32_t version) { return Note(this, "version", Json().Int(version)); }
 OpAttrDef& OpAttrDef::Comment(const char* comment) { return Note(this, "comment", Json().Text(comment)); }
 
+OpAICoreConfig::OpAICoreConfig(const char*)
+{
+    DynamicCompileStaticFlag(true).DynamicFormatFlag(true).DynamicRankSupportFlag(true);
+    DynamicShapeSupportFlag(true).NeedCheckSupportFlag(false).PrecisionReduceFlag(true);
+}
 OpParamDef& OpAICoreConfig::Input(const char* name) { return shim::Named(data_->inputs, name); }
 OpParamDef& OpAICoreConfig::Output(const char* name) { return shim::Named(data_->outputs, name); }
 OpAICoreConfig& OpAICoreConfig::DynamicCompileStaticFlag(bool flag)
@@ -228,15 +244,35 @@ OpAICoreConfig& OpAICoreConfig::ExtendCfgInfo(const char* key, const char* value
 OpAICoreDef& OpAICoreDef::SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function)
 {
     data_->tiling = function;
-    return *this;
+    return Note(this, "set_tiling", Json().Bool(true));
 }
 gert::OpImplRegisterV2::TilingKernelFunc& OpAICoreDef::GetTiling() { return data_->tiling; }
+OpAICoreDef& OpAICoreDef::SetCheckSupport(optiling::OP_CHECK_FUNC function)
+{
+    data_->checkSupport = function;
+    return Note(this, "set_check_support", Json().Bool(true));
+}
+optiling::OP_CHECK_FUNC& OpAICoreDef::GetCheckSupport() { return data_->checkSupport; }
+OpAICoreDef& OpAICoreDef::SetOpSelectFormat(optiling::OP_CHECK_FUNC)
+{
+    return Note(this, "set_op_select_format", Json().Bool(true));
+}
+OpAICoreDef& OpAICoreDef::SetOpSupportInfo(optiling::OP_CHECK_FUNC)
+{
+    return Note(this, "set_op_support_info", Json().Bool(true));
+}
+OpAICoreDef& OpAICoreDef::SetOpSpecInfo(optiling::OP_CHECK_FUNC)
+{
+    return Note(this, "set_op_spec_info", Json().Bool(true));
+}
+OpAICoreDef& OpAICoreDef::LaunchWithZeroEleOutputTensors(bool)
+{
+    return Note(this, "launch_with_zero_ele_output_tensors", Json().Bool(true));
+}
 
 OpAICoreDef& OpAICoreDef::AddConfig(const char* soc)
 {
-    OpAICoreConfig config;
-    config.DynamicCompileStaticFlag(true).DynamicFormatFlag(true).DynamicRankSupportFlag(true);
-    config.DynamicShapeSupportFlag(true).NeedCheckSupportFlag(false).PrecisionReduceFlag(true);
+    OpAICoreConfig config(soc);
     return AddConfig(soc, config);
 }
 
@@ -254,7 +290,9 @@ OpAICoreDef& OpAICoreDef::AddConfig(const char* soc, OpAICoreConfig& config)
     return *this;
 }
 
-OpDef::OpDef(const char*) {}
+OpDef::OpDef(const char* type) { data_->type = type; }
+OpDef& OpDef::FormatMatchMode(FormatCheckOption) { return Note(this, "format_match_mode", Json().Bool(true)); }
+OpDef& OpDef::EnableFallBack() { return Note(this, "enable_fall_back", Json().Bool(true)); }
 OpParamDef& OpDef::Input(const char* name) { return shim::Named(data_->inputs, name); }
 OpParamDef& OpDef::Output(const char* name) { return shim::Named(data_->outputs, name); }
 OpAttrDef& OpDef::Attr(const char* name) { return shim::Named(data_->attrs, name); }
@@ -262,17 +300,17 @@ OpAICoreDef& OpDef::AICore() { return data_->aiCore; }
 OpDef& OpDef::SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc function)
 {
     data_->inferShape = function;
-    return *this;
+    return Note(this, "set_infer_shape", Json().Bool(true));
 }
 OpDef& OpDef::SetInferShapeRange(gert::OpImplRegisterV2::InferShapeRangeKernelFunc function)
 {
     data_->inferShapeRange = function;
-    return *this;
+    return Note(this, "set_infer_shape_range", Json().Bool(true));
 }
 OpDef& OpDef::SetInferDataType(gert::OpImplRegisterV2::InferDataTypeKernelFunc function)
 {
     data_->inferDataType = function;
-    return *this;
+    return Note(this, "set_infer_data_type", Json().Bool(true));
 }
 gert::OpImplRegisterV2::InferShapeKernelFunc& OpDef::GetInferShape() { return data_->inferShape; }
 gert::OpImplRegisterV2::InferShapeRangeKernelFunc& OpDef::GetInferShapeRange() { return data_->inferShapeRange; }

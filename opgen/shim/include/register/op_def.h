@@ -30,10 +30,33 @@ private:
 struct DefAccess;
 }  // namespace shim
 
+namespace optiling {
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator& op, ge::AscendString& result);
+
+// The shim compiles no graphs, so it never calls these functions.
+class OpCheckFuncHelper {
+public:
+    OpCheckFuncHelper(const ge::AscendString&, const ge::AscendString&, OP_CHECK_FUNC) {}
+};
+}  // namespace optiling
+
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+
 namespace ops {
 enum Option { IGNORE = 0, OPTIONAL = 1, REQUIRED = 2, DYNAMIC = 3, VIRTUAL = 4 };
 enum class DependScope : uint32_t { ALL = 0, TILING = 1, INVALID_SCOPE };
 enum class FollowType : uint32_t { ALL = 0, DTYPE = 1, FORMAT = 2, SHAPE = 3, INVALID_TYPE };
+enum class FormatCheckOption : uint32_t { DEFAULT = 0, STRICT = 1, MAX };
+enum class ScalarType : uint32_t { UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
+
+// Only the fact that an output is initialised is recorded, not the value.
+struct ScalarVar {
+    template <typename Number>
+    ScalarVar(ScalarType, Number)
+    {
+    }
+};
 
 class OpParamDef {
 public:
@@ -44,6 +67,11 @@ public:
     OpParamDef& Format(std::vector<ge::Format> column);
     OpParamDef& FormatList(std::vector<ge::Format> choices);
     OpParamDef& UnknownShapeFormat(std::vector<ge::Format> column);
+    OpParamDef& DataTypeForBinQuery(std::vector<ge::DataType> column);
+    OpParamDef& FormatForBinQuery(std::vector<ge::Format> column);
+    OpParamDef& InitValue(uint64_t value);
+    OpParamDef& InitValue(const ScalarVar& value);
+    OpParamDef& InitValue(const std::vector<ScalarVar>& values);
     OpParamDef& ValueDepend(Option option);
     OpParamDef& ValueDepend(Option option, DependScope scope);
     OpParamDef& AutoContiguous();
@@ -93,6 +121,8 @@ private:
 
 class OpAICoreConfig {
 public:
+    OpAICoreConfig() = default;
+    OpAICoreConfig(const char* soc);
     OpParamDef& Input(const char* name);
     OpParamDef& Output(const char* name);
     OpAICoreConfig& DynamicCompileStaticFlag(bool flag);
@@ -112,6 +142,12 @@ class OpAICoreDef {
 public:
     OpAICoreDef& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function);
     gert::OpImplRegisterV2::TilingKernelFunc& GetTiling();
+    OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC function);
+    optiling::OP_CHECK_FUNC& GetCheckSupport();
+    OpAICoreDef& SetOpSelectFormat(optiling::OP_CHECK_FUNC function);
+    OpAICoreDef& SetOpSupportInfo(optiling::OP_CHECK_FUNC function);
+    OpAICoreDef& SetOpSpecInfo(optiling::OP_CHECK_FUNC function);
+    OpAICoreDef& LaunchWithZeroEleOutputTensors(bool flag);
     OpAICoreDef& AddConfig(const char* soc);
     OpAICoreDef& AddConfig(const char* soc, OpAICoreConfig& config);
 
@@ -127,6 +163,8 @@ public:
     OpParamDef& Output(const char* name);
     OpAttrDef& Attr(const char* name);
     OpAICoreDef& AICore();
+    OpDef& FormatMatchMode(FormatCheckOption option);
+    OpDef& EnableFallBack();
     OpDef& SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc function);
     OpDef& SetInferShapeRange(gert::OpImplRegisterV2::InferShapeRangeKernelFunc function);
     OpDef& SetInferDataType(gert::OpImplRegisterV2::InferDataTypeKernelFunc function);
