@@ -1,0 +1,120 @@
+"""Puts one call to both sides, as `opgen run` would, and says how the outcomes differ."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from opgen.cases.read import read_call
+from opgen.cases.values import CaseError
+from opgen.cases.write import case_of, result_of, to_json
+from opgen.diff.change import Witness
+from opgen.ir.operator import Contract, Operator
+from opgen.reference.calls import Call, Outcome
+from opgen.reference.engine import ReferenceEngine
+
+Case = dict[str, Any]
+_SECTIONS = ("inputs", "attrs", "outputs", "args")
+
+
+class Effect(NamedTuple):
+    kind: str
+    name: str  # of the rule or result at which the sides part
+
+
+class Probe:
+    """For an operator, or for its entry `api`. Side 0 is the old one."""
+
+    def __init__(
+        self, old: Operator, new: Operator, engines: tuple[ReferenceEngine, ReferenceEngine], api: str | None
+    ) -> None:
+        self.operators = (old, new)
+        self.engines = engines
+        self.api = api
+        self.contracts: list[Contract] = [
+            engine.apis[api].entry.contract if api else operator.contract
+            for engine, operator in zip(engines, self.operators, strict=True)
+        ]
+        before, after = (
+            {(each.name, each.role, each.kind, each.default) for each in c.operands} for c in self.contracts
+        )
+        self._same_operands = before == after
+        self._shared = {each[0] for each in before} & {each[0] for each in after}
+        self._other_defaults = {each[0] for each in before ^ after if each[1] == "attr" and not api} & self._shared
+
+    def effects(self, call: Call, side: int) -> dict[Effect, Witness]:
+        """`call` was made for `side`."""
+        if self._same_operands and not any(self._effects(*(engine.run_one(call) for engine in self.engines))):
+            return {}
+        found: dict[Effect, Witness] = {}
+        for case in self._cases(call, side):
+            try:
+                old, new = (read_call(case, engine) for engine in self.engines)
+            except CaseError:
+                continue
+            before, after = self.engines[0].run_one(old), self.engines[1].run_one(new)
+            effects = list(self._effects(before, after))
+            if effects and (defaulted := sorted(a for a in self._other_defaults if old.args[a] != new.args[a])):
+                effects = [Effect("abi", f"{defaulted[0]}.default")] if len(defaulted) == 1 else []
+            for effect in effects:
+                found.setdefault(effect, Witness(case, result_of(before), result_of(after)))
+        return found
+
+    def _cases(self, call: Call, side: int) -> Iterator[Case]:
+        """The ways to write the call down, shortest first. What one leaves out, each side fills in for itself."""
+        contract = self.contracts[side]
+        whole = case_of(call, contract)
+        for key in (key for key in _SECTIONS if key in whole):
+            whole[key] = {name: value for name, value in whole[key].items() if name in self._shared}
+        cases = [whole]
+        if call.layer == "tiling":
+            lengths = {name: len(each) for name, each in call.outputs.items() if isinstance(each, tuple)}
+            computed = self.engines[side].nodes[contract.name].computed_outputs(call, lengths)
+            cases.insert(
+                0, _without(whole, {name for name, each in computed.items() if each == call.outputs.get(name)})
+            )
+        yield from cases
+        if defaults := {each.name: each.default for each in contract.attrs if each.name in self._other_defaults}:
+            yield from ({**case, "attrs": to_json(defaults) | case.get("attrs", {})} for case in cases)
+
+    def _effects(self, before: Outcome, after: Outcome) -> Iterator[Effect]:
+        if before.error or after.error or not (before.ok or after.ok):
+            return
+        if before.ok != after.ok:
+            yield self._refusal(after, "narrowed") if before.ok else self._refusal(before, "widened")
+            return
+        for suffix, facts in (("shape", "shapes"), ("shape", "ranges"), ("dtype", "dtypes")):
+            changed = _differing(getattr(before, facts), getattr(after, facts))
+            yield from (Effect("output", f"{name}.{suffix}") for name in changed)
+        if before.launches != after.launches:
+            yield Effect("output", "run")
+        if (old := before.tiling) and (new := after.tiling):
+            yield from (Effect("tiling", f"tiling.data.{name}") for name in _differing(old.data, new.data))
+            for name in ("key", "block_dim", "workspace"):
+                if None not in (values := {getattr(old, name), getattr(new, name)}) and len(values) == 2:
+                    yield Effect("tiling", f"tiling.{name}")
+
+    def _refusal(self, outcome: Outcome, kind: str) -> Effect:
+        rule, refuser = outcome.rule or "", (outcome.message or "").partition(":")[0]
+        if refuser != self.contracts[0].name:
+            return Effect(kind, f"{refuser}.{rule.removesuffix('.given')}")
+        if rule.endswith(".shape.given"):  # the call is fine, but its result is another
+            return Effect("output", rule.removesuffix(".given"))
+        return Effect(kind, rule)
+
+
+def _without(case: Case, outputs: set[str]) -> Case:
+    """A list keeps its length."""
+    kept = {
+        name: [{}] * len(each) if name in outputs else each
+        for name, each in case.get("outputs", {}).items()
+        if name not in outputs or isinstance(each, list)
+    }
+    return {key: value for key, value in {**case, "outputs": kept}.items() if value != {}}
+
+
+def _differing(before: Mapping[str, Any] | None, after: Mapping[str, Any] | None) -> list[str]:
+    # Not `!=`, by which a NaN differs from itself.
+    return [
+        name for name in before or () if after and name in after and before and repr(before[name]) != repr(after[name])
+    ]

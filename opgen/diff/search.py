@@ -1,0 +1,129 @@
+"""Looks for a witness of each effect that the differences of one operator or entry could have."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from random import Random
+
+from opgen.cases.edits import State
+from opgen.cases.hide import hidden, ranged
+from opgen.cases.shrink import shrink
+from opgen.cases.space import Space, entry_space, infer_space, tiling_space
+from opgen.diff.aim import Aim
+from opgen.diff.change import KINDS, Witness
+from opgen.diff.differences import Difference
+from opgen.diff.probe import Effect, Probe
+from opgen.reference.calls import Call
+
+# The effort is counted in calls and never in time, so that every run and machine reports the same.
+_ROUNDS = 3
+_RANDOM_CALLS = 120  # in each round, on each side
+_AIMS = 5  # in each round, on each side, at each difference
+_SHRINK_TRIES = 120
+# What each side can show, on calls that it accepts.
+_SHOWN_BY = ({"narrowed", "output", "tiling", "abi"}, {"widened"})
+
+
+def find_witnesses(probe: Probe, differences: Sequence[Difference]) -> list[dict[str, Witness]]:
+    """For each difference, by kind."""
+    return _Hunt(probe, differences).run()
+
+
+class _Hunt:
+    def __init__(self, probe: Probe, differences: Sequence[Difference]) -> None:
+        self._probe = probe
+        self._differences = differences
+        self._rng = Random(0)
+        self._found: list[dict[str, Witness]] = [{} for _ in differences]
+        # Effects that several differences could have caused, each with the first call that showed it.
+        self._strays: dict[tuple[str, tuple[int, ...]], tuple[Effect, Call, int]] = {}
+
+    def run(self) -> list[dict[str, Witness]]:
+        if any(each.effects for each in self._differences):
+            self._search()
+        for (kind, suspects), sighting in self._strays.items():
+            if not any(kind in self._found[each] for each in suspects):
+                self._found[suspects[0]][kind] = self._smallest(*sighting)
+        return [{kind: found[kind] for kind in KINDS if kind in found} for found in self._found]
+
+    def _search(self) -> None:
+        """From the cheapest means to the dearest, for as long as something is left to find."""
+        everything = range(len(self._differences))
+        main = [i for i, each in enumerate(self._differences) if not (each.derived or each.reported_elsewhere)]
+        # What follows from another difference gets only the first look, since it rarely shows anything more.
+        main = main or list(everything)
+        for i in everything:
+            for aim in self._aims:
+                self._try(aim, aim.at(self._differences[i], rounds=1), [i])
+        for i in (i for i in everything if i in main or self._differences[i].reported_elsewhere):
+            for aim in self._aims:
+                self._try(aim, aim.near_constants(self._differences[i]), [i])
+        for aim in self._aims:
+            self._try(aim, aim.around(), main)
+        for _ in range(_ROUNDS):
+            for aim in self._aims:
+                self._try(aim, aim.at_random(_RANDOM_CALLS), main)
+                for i in main:
+                    self._try(aim, aim.at(self._differences[i], _AIMS), [i])
+
+    @cached_property
+    def _aims(self) -> list[Aim]:
+        probe = self._probe
+        pairs: list[list[Space]] = []
+        if probe.api:
+            pairs.append([entry_space(engine.apis[probe.api].entry) for engine in probe.engines])
+        else:
+            pairs.append(list(map(tiling_space, probe.operators)))
+            if any(each.layers == ("infershape",) and not each.derived for each in self._differences):
+                pairs.append(list(map(infer_space, probe.operators)))
+        return [Aim(probe, side, pair[side], pair[1 - side], self._rng) for pair in pairs for side in (0, 1)]
+
+    def _is_open(self, side: int, wanted: Collection[int]) -> bool:
+        return any(_SHOWN_BY[side] & (self._differences[i].effects - self._found[i].keys()) for i in wanted)
+
+    def _try(self, aim: Aim, states: Iterable[State], wanted: Collection[int]) -> None:
+        if not self._is_open(aim.side, wanted):
+            return
+        for state in states:
+            for call in self._calls(aim.space.call(state)):
+                for effect in self._probe.effects(call, aim.side):
+                    self._record(effect, call, aim.side)
+            if not self._is_open(aim.side, wanted):
+                return
+
+    def _calls(self, call: Call) -> Iterator[Call]:
+        """InferShape comes first, since its cases are the simplest, and unknown dims last."""
+        if call.layer == "aclnn":
+            yield call
+            return
+        open_ones = [
+            each for each, found in zip(self._differences, self._found, strict=True) if each.effects - {*found}
+        ]
+        infers = any("infershape" in each.layers or not each.layers for each in open_ones)
+        yield from [replace(call, layer="infershape")] * infers
+        yield replace(call, layer="tiling")
+        if infers:
+            yield (hidden if self._rng.random() < 0.75 else ranged)(call, self._rng)
+
+    def _record(self, effect: Effect, call: Call, side: int) -> None:
+        suspects = self._suspects(effect, "infershape" if call.layer == "range" else call.layer)
+        if len(suspects) > 1:
+            self._strays.setdefault((effect.kind, suspects), (effect, call, side))
+        elif suspects and effect.kind not in self._found[suspects[0]]:
+            self._found[suspects[0]][effect.kind] = self._smallest(effect, call, side)
+
+    def _suspects(self, effect: Effect, layer: str) -> tuple[int, ...]:
+        """The differences that can have caused it. A guard that did not change may refuse for one that did."""
+        every = [(i, each) for i, each in enumerate(self._differences) if each.kind != "text"]
+        named = tuple(i for i, each in every if effect.name in each.names)
+        here = [(i, each) for i, each in every if layer in each.layers]
+        likely = tuple(i for i, each in here if effect.kind in each.effects)
+        # A tiling follows the outputs, which is no news.
+        return named or likely or (() if effect.kind == "tiling" else tuple(i for i, _ in here or every))
+
+    def _smallest(self, effect: Effect, call: Call, side: int) -> Witness:
+        probe = self._probe
+        small = shrink(call, lambda each: effect in probe.effects(each, side), probe.engines[side], _SHRINK_TRIES)
+        return probe.effects(small, side).get(effect) or probe.effects(call, side)[effect]
