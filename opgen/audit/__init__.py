@@ -1,0 +1,1 @@
+"""Runs hand-written C++ against a spec, and reports where the two disagree."""

@@ -1,0 +1,82 @@
+"""Puts trials to the built sources, at a bounded cost in crashes and hangs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from opgen.audit.trials import Oracle, Trial, tensors_in, with_facts_hidden
+from opgen.audit.verdicts import Fault, fault_of, is_hang, unanswered
+from opgen.harness import runner, translate, wire
+from opgen.reference.calls import Call
+
+# Trials of one kind are dropped after this many crashes, or one hang.
+CRASHES_PER_KIND = 3
+# The shim stops code that spins much sooner. This is for code that sleeps.
+_WAIT_SECONDS = 10.0
+
+
+class Observation(NamedTuple):
+    trial: Trial
+    reply: wire.Reply
+    fault: Fault | None
+
+
+class Examiner:
+    def __init__(self, executable: Path, oracle: Oracle) -> None:
+        self._executable = executable
+        self._oracle = oracle
+
+    def node_layers(self) -> list[str]:
+        """Those that the sources register. Any other answer to a bare request, even a crash, shows that one is."""
+        name = self._oracle.operator.name
+        probes = [wire.NodeRequest(name, "infershape", (), ()), wire.NodeRequest(name, "tiling", (), ())]
+        replies = runner.run(self._executable, probes, timeout=_WAIT_SECONDS)
+        absent = ("no registered InferShape", "no registered tiling function")
+        return [
+            probe.layer
+            for probe, reply in zip(probes, replies, strict=True)
+            if not (reply.error or "").endswith(absent)
+        ]
+
+    def observe(self, trials: Sequence[Trial]) -> list[Observation]:
+        """The trials, and then the dynamic forms of those that InferShape got right."""
+        observed = list(self._run(trials))
+        sound = (each.trial for each in observed if each.reply.ok and not each.fault)
+        contract = self._oracle.operator.contract
+        vaguer = (
+            each for trial in sound if trial.call.layer == "infershape" for each in with_facts_hidden(trial, contract)
+        )
+        return [*observed, *self._run(vaguer)]
+
+    def _run(self, trials: Iterable[Trial]) -> Iterator[Observation]:
+        pending = list(trials)
+        crashes: Counter[Hashable] = Counter()
+        while pending:
+            asked, pending = pending, []
+            replies = runner.run(self._executable, (self._request(each.call) for each in asked), timeout=_WAIT_SECONDS)
+            for position, (trial, reply) in enumerate(zip(asked, replies, strict=True), 1):
+                fault = None if unanswered(reply) else fault_of(trial, reply, self._oracle.contract(trial.call))
+                yield Observation(trial, reply, fault)
+                if reply.crash:
+                    kind = _kind(trial)
+                    crashes[kind] += CRASHES_PER_KIND if is_hang(reply) else 1
+                    if crashes[kind] >= CRASHES_PER_KIND:
+                        pending = [each for each in asked[position:] if _kind(each) != kind]
+                        break
+
+    def _request(self, call: Call) -> wire.Request:
+        if call.layer == "aclnn":
+            return translate.api_request(call, self._oracle.engine.apis[call.target].entry)
+        return translate.node_request(call, self._oracle.operator)
+
+
+def _kind(trial: Trial) -> Hashable:
+    """Trials that are likely to crash for one reason. A crash on scalars thus hides nothing about other calls."""
+    if trial.broken or trial.known:
+        return trial.broken[:1], trial.hidden
+    shapes = [each.shape for each in tensors_in(trial.call)]
+    absent = tuple(name for name, value in trial.call.args.items() if value is None or value == ())
+    return () in shapes, any(0 in shape for shape in shapes), absent

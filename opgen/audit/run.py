@@ -1,0 +1,78 @@
+"""One audit, from sources to findings."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from opgen.audit.examiner import Examiner
+from opgen.audit.findings import Finding, findings_of
+from opgen.audit.sources import Sources, build_sources
+from opgen.audit.trials import Oracle, Trial
+from opgen.audit.verdicts import unanswered
+from opgen.cases.generate import generate_families
+from opgen.cases.hide import map_inputs
+from opgen.diagnostics import UsageError
+from opgen.reference.calls import Call
+
+CALLS = 900
+
+
+class Audited(NamedTuple):
+    """One layer of the operator, or one of its entries."""
+
+    layer: str
+    target: str
+    calls: int
+    unanswered: tuple[str, ...]  # for each call that could not be run, why
+    untried: tuple[str, ...]  # rules that the code should apply, but that no call broke
+    findings: tuple[Finding, ...]
+
+
+def audit(
+    oracle: Oracle,
+    sources: Sources,
+    *,
+    socs: Sequence[str] = (),
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+) -> list[Audited]:
+    """`socs` are the chips that the sources serve; by default all of the spec's."""
+    operator = oracle.operator
+    entries = [entry.name for entry in operator.entries]
+    built = build_sources(sources, entries, progress)
+    examiner = Examiner(built.executable, oracle)
+    parts = [(layer, operator.name) for layer in examiner.node_layers()] + [("aclnn", api) for api in built.apis]
+    if not parts:
+        wanted = "".join(f", nor define {name}GetWorkspaceSize" for name in entries)
+        raise UsageError(f"the sources register no InferShape or tiling for {operator.name}{wanted}")
+    calls = _calls(oracle, built.apis, socs, seed)
+    return [_audit_part(*part, calls[part], oracle, examiner) for part in parts]
+
+
+def _calls(oracle: Oracle, apis: Sequence[str], socs: Sequence[str], seed: int) -> dict[tuple[str, str], list[Call]]:
+    operator = replace(oracle.operator, entries=tuple(each for each in oracle.operator.entries if each.name in apis))
+    calls: dict[tuple[str, str], list[Call]] = defaultdict(list)
+    for exact, inferred, _ in generate_families(operator, oracle.engine, seed=seed, count=CALLS):
+        if exact.layer == "aclnn":  # with contents the shim would move data, which no verdict reads
+            exact = map_inputs(exact, lambda tensor: replace(tensor, value=None))
+        if not socs or exact.soc in socs:
+            calls[exact.layer, exact.target].append(exact)
+        if inferred:
+            calls[inferred.layer, inferred.target].append(inferred)
+    return calls
+
+
+def _audit_part(layer: str, target: str, calls: Sequence[Call], oracle: Oracle, examiner: Examiner) -> Audited:
+    trials: list[Trial] = list(filter(None, map(oracle.trial, calls)))
+    observed = examiner.observe(trials)
+    reasons = tuple(filter(None, (unanswered(each.reply) for each in observed)))
+    if len(reasons) == len(observed):
+        reason = reasons[0] if reasons else "no call was found that could reach it; add one to the spec's examples"
+        raise UsageError(f"the {layer} layer of {target} cannot be run: {reason}")
+    tried = {rule for trial in trials for rule in trial.broken}
+    untried = tuple(rule for rule in oracle.rules_to_apply(calls[0]) if rule not in tried)
+    findings = tuple(findings_of(observed, oracle, examiner))
+    return Audited(layer, target, len(observed) - len(reasons), reasons, untried, findings)

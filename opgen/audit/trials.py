@@ -1,0 +1,164 @@
+"""Which calls are fair to put to hand-written code, and what the spec says of each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from math import prod
+from typing import Any, NamedTuple
+
+from opgen.cann.formats import PLAIN
+from opgen.expr.types import MAX_RANK
+from opgen.ir.operator import Contract, Operator
+from opgen.ir.rules import Rule, Stage
+from opgen.reference.calls import LAUNCH_FAILED, Call, Outcome, Tensor
+from opgen.reference.engine import ReferenceEngine
+
+LARGEST_TENSOR = 2**40  # elements; no device holds more
+
+
+class Trial(NamedTuple):
+    call: Call
+    expected: Outcome  # of `known`, if there is one
+    broken: tuple[str, ...] = ()  # the rules that the call breaks, in the spec's order
+    known: Call | None = None  # for a dynamic call: the accepted call that it hides facts of
+    hidden: str = ""  # which facts
+
+
+def tensors_in(call: Call) -> list[Tensor]:
+    values = (*call.args.values(), *(call.outputs.values() if call.layer == "tiling" else ()))
+    return [each for value in values for each in _members(value) if isinstance(each, Tensor)]
+
+
+def _members(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else (value,)
+
+
+class Oracle:
+    def __init__(self, operator: Operator, launched: Callable[[str], Operator]) -> None:
+        self.operator = operator
+        self._launched = launched
+        self.engine = ReferenceEngine([operator], launched)
+        self._relaxed: dict[frozenset[str], ReferenceEngine] = {}
+
+    def contract(self, call: Call) -> Contract:
+        return self.engine.apis[call.target].entry.contract if call.layer == "aclnn" else self.operator.contract
+
+    def rules_to_apply(self, call: Call) -> list[str]:
+        """The rules that code of the call's layer has to enforce itself, less those that only ask for a result."""
+        rules = (rule for rule in self.contract(call).rules if call.layer in rule.layers and rule.stage < Stage.OUTPUTS)
+        return list(dict.fromkeys(rule.id for rule in rules if not _is_beyond_the_code(rule, call.layer)))
+
+    def trial(self, call: Call) -> Trial | None:
+        """None for a call that CANN would not pass on, or on which the spec binds only generated code."""
+        if not self._can_arrive(call):
+            return None
+        expected = self.engine.run_one(call)
+        broken = self._broken(call, expected)
+        if broken is None or (call.layer == "infershape" and not self._is_meant_for_a_kernel(call, expected.ok)):
+            return None
+        return Trial(call, expected, broken)
+
+    def _can_arrive(self, call: Call) -> bool:
+        for tensor in tensors_in(call):
+            if len(tensor.shape) > MAX_RANK or min(tensor.shape, default=0) < 0:
+                return False
+            if prod(dim or 1 for dim in tensor.shape) > LARGEST_TENSOR:
+                return False
+            if call.layer != "aclnn" and tensor.format not in PLAIN and tensor.storage_shape is None:
+                return False  # the framework would have laid it out
+        if call.layer == "aclnn":
+            return True
+        contract = self.operator.contract
+        lists = {each.name: call.args.get(each.name) or () for each in contract.inputs if each.is_list}
+        values = (_members(call.args.get(each.name)) for each in contract.inputs if each.value_dependent)
+        return (
+            all(call.outputs.get(each.name) is not None for each in contract.outputs)
+            and all(each is None or each.value is not None for members in values for each in members)
+            and all(call.args.get(a.name) == len(lists[a.length_of]) for a in contract.attrs if a.length_of in lists)
+        )
+
+    def _broken(self, call: Call, outcome: Outcome) -> tuple[str, ...] | None:
+        """Takes rules out of the spec one at a time, until it accepts the call."""
+        rules = {rule.id: rule for rule in self.contract(call).rules}
+        broken: list[str] = []
+        while not outcome.ok:
+            rule = rules.get(outcome.rule or "")
+            if rule is None and outcome.rule == "socs.limits":  # several rules folded into one
+                return (*broken, outcome.rule)
+            if rule is None or outcome.status == LAUNCH_FAILED or _is_beyond_the_code(rule, call.layer):
+                return None
+            if rule.id in broken:
+                break
+            broken.append(rule.id)
+            if rule.null:  # the other rules have nothing to read
+                break
+            outcome = self._without(frozenset(broken)).run_one(call)
+        return tuple(broken)
+
+    def _without(self, ids: frozenset[str]) -> ReferenceEngine:
+        def relaxed(contract: Contract) -> Contract:
+            """Computes no results, since those may rest on the rules."""
+            rules = tuple(rule for rule in contract.rules if rule.id not in ids and rule.stage < Stage.TILING)
+            return replace(contract, rules=rules, results=())
+
+        if ids not in self._relaxed:
+            whole = self.operator
+            entries = tuple(replace(entry, contract=relaxed(entry.contract), run=None) for entry in whole.entries)
+            operator = replace(whole, contract=relaxed(whole.contract), facts=(), tiling=None, entries=entries)
+            self._relaxed[ids] = ReferenceEngine([operator], self._launched)
+        return self._relaxed[ids]
+
+    def _is_meant_for_a_kernel(self, call: Call, accepted: bool) -> bool:
+        """InferShape may refuse early what tiling would refuse, so such calls say nothing about it."""
+        node = self.engine.nodes[call.target]
+        tables = {rule.id for rule in self.operator.contract.rules if rule.stage == Stage.DTYPES}
+        lengths = {name: len(each) for name, each in call.outputs.items() if isinstance(each, tuple)}
+        for soc in self.operator.contract.socs:
+            tiling = replace(call, layer="tiling", soc=soc)
+            outcome = self._without(frozenset()).run_one(
+                replace(tiling, outputs=node.computed_outputs(tiling, lengths))
+            )
+            if outcome.ok or not (accepted or outcome.rule in tables):
+                return True
+        return False
+
+
+def _is_beyond_the_code(rule: Rule, layer: str) -> bool:
+    """Whether the framework enforces the rule first, or it is a limit of opgen's own tiling."""
+    if rule.stage == Stage.CHIP or rule.stage >= Stage.TILING or rule.id.endswith(".known"):
+        return True
+    return layer != "aclnn" and (rule.null or (rule.stage == Stage.DTYPES and rule.id.endswith(".format")))
+
+
+def with_facts_hidden(trial: Trial, contract: Contract) -> Iterator[Trial]:
+    """Dynamic forms of an accepted InferShape call. Each must be accepted, with outputs that fit the call's own."""
+    call = trial.call
+
+    def changed(args: dict[str, Any], hidden: str) -> Trial:
+        return Trial(replace(call, args={**call.args, **args}), trial.expected, known=call, hidden=hidden)
+
+    given = {each.name: each for each in contract.inputs if call.args.get(each.name)}
+    for name, operand in given.items():
+        members = _members(call.args[name])
+        for index in {0, len(members) - 1}:
+            for hidden, tensor in _vaguer(members[index], operand.value_dependent):
+                replaced = (*members[:index], tensor, *members[index + 1 :])
+                yield changed({name: replaced if operand.is_list else tensor}, f"{hidden} of {name}")
+    # Constant inputs stay so, as in a graph whose data alone is dynamic.
+    data = {name: _members(call.args[name]) for name, operand in given.items() if not operand.value_dependent}
+    for hidden, shape_of in (("dims", lambda each: (-1,) * len(each.shape)), ("ranks", lambda _: (-2,))):
+        blurred = {name: tuple(_reshaped(each, shape_of(each)) for each in members) for name, members in data.items()}
+        yield changed({name: each if given[name].is_list else each[0] for name, each in blurred.items()}, hidden)
+
+
+def _vaguer(tensor: Tensor, is_read: bool) -> Iterator[tuple[str, Tensor]]:
+    if is_read:
+        yield "contents", replace(tensor, value=None)
+    for axis in range(len(tensor.shape)):
+        yield "a dim", _reshaped(tensor, (*tensor.shape[:axis], -1, *tensor.shape[axis + 1 :]))
+    yield "the rank", _reshaped(tensor, (-2,))
+
+
+def _reshaped(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
+    return replace(tensor, shape=shape, value=None, storage_shape=None, range=None)

@@ -1,0 +1,1 @@
+"""Specs from the files that an existing project has."""
