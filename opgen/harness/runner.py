@@ -9,7 +9,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -31,12 +31,21 @@ _SANITIZER_OPTIONS = {
 }
 
 
-def run(executable: Path, requests: Iterable[Request], *, timeout: float = TIMEOUT_SECONDS) -> Iterator[Reply]:
-    """One reply for each request, in order. `timeout` is the time that one request may take."""
+def run(
+    executable: Path,
+    requests: Iterable[Request],
+    *,
+    timeout: float = TIMEOUT_SECONDS,
+    environment: Mapping[str, str] | None = None,
+) -> Iterator[Reply]:
+    """One reply for each request, in order.
+
+    `timeout` is the time that one request may take. `environment` holds further variables for the process.
+    """
     lines = map(_line, requests)
     while batch := list(islice(lines, _BATCH)):
         while batch:
-            answered = yield from _session(executable, batch, timeout)
+            answered = yield from _session(executable, batch, timeout, environment or {})
             del batch[:answered]
 
 
@@ -64,7 +73,9 @@ def _line(request: Request) -> bytes:
         return f"error x{str(error).encode().hex()}\n".encode()
 
 
-def _session(executable: Path, batch: Sequence[bytes], timeout: float) -> Generator[Reply, None, int]:
+def _session(
+    executable: Path, batch: Sequence[bytes], timeout: float, environment: Mapping[str, str]
+) -> Generator[Reply, None, int]:
     """Runs one process until the batch ends or the process does. Returns how many replies it gave."""
     with tempfile.TemporaryFile() as requests:
         requests.writelines(batch)
@@ -72,7 +83,7 @@ def _session(executable: Path, batch: Sequence[bytes], timeout: float) -> Genera
         try:
             process = subprocess.Popen(
                 [executable],
-                env={**os.environ, **_SANITIZER_OPTIONS},
+                env={**os.environ, **_SANITIZER_OPTIONS, **environment},
                 stdin=requests,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
