@@ -18,7 +18,7 @@ from opgen.lower import limits
 from opgen.lower.contract import Lowering, rule_expressions
 from opgen.lower.draft import Draft
 from opgen.lower.formula_tiling import lower_formulas
-from opgen.lower.kind_tiling import KindLowering
+from opgen.lower.kind_tiling import lower_kind
 from opgen.lower.rows import RowBuilder
 from opgen.lower.scope import ANYWHERE
 from opgen.lower.signature import check_signature, with_inherited_outputs
@@ -94,9 +94,10 @@ def _tiling(spec: Spec, lowering: Lowering) -> tuple[Tiling | None, tuple[Check,
         return lower_formulas(lowering.draft, spec.tiling, spec.max_kernel_args), ()
     if lowering.draft.scope.errors:  # the kind's checks would only repeat them
         return None, ()
-    lowered, kind = KindLowering(lowering, spec.tiling), KINDS[spec.tiling.kind]
-    lowering.add_checks(lowered.checks, Stage.TILING)
-    return Tiling(lowered.plan, kind.fields, tuple(variant.name for variant in kind.variants)), tuple(lowered.checks)
+    plan, checks = lower_kind(lowering, spec.tiling)
+    lowering.add_checks(checks, Stage.TILING)
+    kind = KINDS[plan.kind]
+    return Tiling(plan, kind.fields, tuple(variant.name for variant in kind.variants)), checks
 
 
 def _facts(lowering: Lowering, tiling: Tiling | None) -> tuple[Ref, ...]:
