@@ -11,6 +11,7 @@ from opgen.spec.discover import SETTINGS_NAME
 
 CATEGORY_LAYOUTS = ("ops-math", "ops-nn", "ops-cv")
 LAYOUTS = ("default", *CATEGORY_LAYOUTS, "msopgen")
+HOOK_NAME = "opgen.cmake"  # in each operator's folder, in an ops-* layout
 LANGUAGES = ("en", "zh")
 
 

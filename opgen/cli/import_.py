@@ -48,13 +48,17 @@ def run(args: argparse.Namespace) -> int:
             advance()
     imported: list[dict[str, Any]] = []
     errors: list[dict[str, str]] = []
+    sources: dict[Path, Path] = {}
     for path in paths:
         for result in results[path]:
             try:
                 if isinstance(result, Unusable):
                     raise result
                 spec = args.output / _place(path, result.op, len(results[path]) == 1, args.output, settings)
+                if spec in sources:
+                    raise Unusable(f"{result.op} would go to {spec}, as {sources[spec]} did; import it with another -o")
                 imported.append(_write(path, spec, result))
+                sources[spec] = path
             except Unusable as error:
                 errors.append({"source": str(path), "message": str(error)})
     if args.format == "json":
@@ -71,7 +75,7 @@ def _chip(name: str) -> str:
 
 
 def _place(source: Path, op: str, is_alone: bool, output: Path, settings: Settings) -> Path:
-    """A definition keeps the name of its operator's folder, and in an ops-* layout its category."""
+    """`abs_def.cpp` gives `abs.yaml`, and in an ops-* layout its category, so that rendering leads back to it."""
     is_definition = is_alone and source.stem.endswith("_def") and source.suffix == ".cpp"
     name = Path(f"{source.stem.removesuffix('_def') if is_definition else snake_case(op)}.yaml")
     if name.name == SETTINGS_NAME:

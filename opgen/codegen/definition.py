@@ -132,8 +132,9 @@ def prototype(operator: Operator) -> dict[str, Any]:
     calls = []
     for position, operand in enumerate((*contract.inputs, *contract.outputs)):
         dtypes = ", ".join(dict.fromkeys(cpp.literal(row[position][0], DTYPE).removeprefix("ge::") for row in rows))
+        types = f"TensorType({{{dtypes}}})" if rows else "TensorType::ALL()"
         kind = "DYNAMIC_" if operand.is_list else "OPTIONAL_" if operand.optional and operand.role == "input" else ""
-        calls.append(f"{kind}{operand.role.upper()}({operand.name}, TensorType({{{dtypes}}}))")
+        calls.append(f"{kind}{operand.role.upper()}({operand.name}, {types})")
     for attr in contract.attrs:
         if attr.default is None:
             calls.append(f"REQUIRED_ATTR({attr.name}, {attr_type(attr)})")

@@ -10,10 +10,11 @@ from typing import Any
 
 from opgen.diagnostics import UsageError, fault
 from opgen.ir.operator import Operator
-from opgen.settings import CATEGORY_LAYOUTS, Settings
+from opgen.settings import CATEGORY_LAYOUTS, HOOK_NAME, Settings
 from opgen.spec.discover import SETTINGS_NAME, find_specs
 from opgen.spec.names import snake_case
 
+STARTER = "cmake/starter.txt"  # the one file that the user may take over
 # By the name of the file's template. Paths start at the operator's folder.
 # `op` is that folder's name and `name` an entry's name, `api` in snake case.
 _PATHS = {
@@ -33,7 +34,8 @@ _PATHS = {
     "docs/aclnn.md": "docs/{name}.md",
     "examples/aclnn.cpp": "examples/test_{api}.cpp",
     "cmake/targets.txt": "CMakeLists.txt",
-    "cmake/hook.txt": "CMakeLists.txt",
+    "cmake/hook.cmake": HOOK_NAME,
+    STARTER: "CMakeLists.txt",
 }
 # The ops-* repositories install every op_api/aclnn_*.h as a public header.
 _CATEGORY_PATHS = _PATHS | {"op_api/aclnn_guard.h": "op_api/guard_{api}.h"}
@@ -67,7 +69,9 @@ class Layout:
         An msopgen project needs none: it compiles all that is in op_host/.
         """
         if self._settings.layout in _HOOKS:
-            yield "cmake/hook.txt", self._hook(operator)
+            call, arguments = _HOOKS[self._settings.layout]
+            yield "cmake/hook.cmake", self._hook(operator)
+            yield STARTER, {"hook": HOOK_NAME, "call": call, "arguments": arguments}
         elif self._settings.layout == "default" and (targets := self._targets(operator, paths)):
             yield "cmake/targets.txt", {"targets": targets}
 
@@ -93,12 +97,8 @@ class Layout:
             if not re.fullmatch(r"[\w.+-]+", folder, re.ASCII):
                 message = f"the build of {self._settings.layout} cannot take a folder named '{folder}'"
                 raise fault(operator.span, "name", message, "rename its spec, using letters, digits and '_'")
-        call, arguments = _HOOKS[self._settings.layout]
-        # With `aclnn` the repository's build derives an API from the definition, which would clash with the spec's.
-        arguments += f"OPTYPE {operator.folder} ACLNNTYPE {'aclnn_exclude' if operator.entries else 'aclnn'}"
-        if dependencies := sorted(called - {operator.folder}):
-            arguments += f" DEPENDENCIES {' '.join(dependencies)}"
-        return {"call": call, "arguments": arguments}
+        dependencies = sorted(called - {operator.folder})
+        return {"folder": operator.folder, "has_api": bool(operator.entries), "dependencies": dependencies}
 
     def _targets(self, operator: Operator, paths: list[str]) -> dict[str, list[str]]:
         home = f"{operator.folder}/"

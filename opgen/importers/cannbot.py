@@ -16,7 +16,7 @@ from opgen.expr.types import INT_MAX, INT_MIN
 from opgen.importers.confirm import confirmed
 from opgen.importers.formulas import translate
 from opgen.importers.item import Item
-from opgen.importers.model import NO_CHIP, UNKNOWN_CONDITION, UNKNOWN_SHAPE, Keys, Signature, Unusable
+from opgen.importers.model import NO_CHIP, UNKNOWN_CONDITION, UNKNOWN_SHAPE, Keys, Signature, Unusable, attr_keys
 from opgen.ir.operator import Row
 from opgen.lower.scope import spelled
 from opgen.spec.compose import compose
@@ -24,13 +24,15 @@ from opgen.spec.limits import MAX_ROWS
 from opgen.spec.scalars import plain_data
 
 _ATTR_TYPES = {
-    **{name: {"type": type} for name, type in (("int64", "int"), ("float32", "float"), ("bool", "bool"))},
-    **{
-        f"list[{name}]": {"type": type, "list": True}
-        for name, type in (("int64", "int"), ("float32", "float"), ("bool", "bool"))
-    },
-    "string": {"type": "string"},
-    "enum": {"type": "string"},
+    "int64": "int",
+    "float32": "float",
+    "bool": "bool",
+    "string": "string",
+    "enum": "string",
+    "list[int64]": "list_int",
+    "list[float32]": "list_float",
+    "list[bool]": "list_bool",
+    "list[string]": "list_string",
 }
 # Each bound's key, and for an exclusive one the step to the nearest allowed int and the comparison for a float.
 _BOUNDS = {
@@ -39,10 +41,15 @@ _BOUNDS = {
     "lower_exclusive": ("min", 1, ">"),
     "upper_exclusive": ("max", -1, "<"),
 }
-_READ = ("schema_version", "op", "inputs", "attributes", "outputs", "shape_constraints", "dtype_policy", "broadcast")
+_READ = (
+    *("schema_version", "op", "inputs", "attributes", "outputs", "shape_constraints", "dtype_policy", "broadcast"),
+    "boundary_conditions",
+)
+_NUMERICAL = ("math_semantics", "numerical_stability", "numerical_tolerance", "extreme_inputs", "determinism")
 _READ_OF_TENSOR = (
     *("name", "description", "role", "optional", "list_length", "dtype_set", "layout", "supported_layouts", "aliasing"),
     *("rank_range", "shape", "shape_rule_kind", "shape_rule", "dtype_rule_kind", "dtype_rule", "data_dependent_shape"),
+    "shape_rule_description",
 )
 
 
@@ -70,7 +77,7 @@ class _Reader:
         name = "".join(word[:1].upper() + word[1:] for word in op.get("name").text().split("_"))
         self._signature = Signature(name, " ".join(op.get("description", "").text().split()))
         self._notes = self._signature.notes
-        self._dropped = top.others((*_READ, "boundary_conditions"))
+        self._dropped = top.others((*_READ, *_NUMERICAL))
         self._inputs = top.get("inputs").items()
         self._outputs = top.get("outputs").items()
         self._checks: list[Keys] = []
@@ -91,17 +98,28 @@ class _Reader:
             if "shape" in keys:
                 self._shape(item, keys)
         self._broadcast()
-        signature.examples = [
-            case for item in self._top.get("boundary_conditions").items() for case in self._example(item)
-        ]
+        self._examples()
+        self._report()
+        return signature
+
+    def _report(self) -> None:
+        top = self._top
         for dim, names in self._binders.items():
             if len(names) > 1:
                 self._notes.append(f"{' and '.join(names)} both name a dim {dim}, which does not tie them in CANNBot.")
-        constraints = self._top.get("shape_constraints")
+        constraints = top.get("shape_constraints")
         words = [each.value for key in ("global_constraints", "notes") for each in constraints.get(key).items()]
-        self._notes += [f"Advice in words, not imported: {each}" for each in words]
-        self._notes += [f"Dropped: {', '.join(self._dropped)}."] * bool(self._dropped)
-        return signature
+        if words:
+            self._notes.append(f"Advice in words, which no rule was made from: {'; '.join(map(str, words))}")
+        if self._dropped:
+            self._notes.append(f"Dropped: {', '.join(self._dropped)}.")
+        unread = [
+            *top.get("op").others(("name", "description", "platform_constraints")),
+            *top.get("dtype_policy").others(("supported_combinations",)),
+            *(key for key in _NUMERICAL if key in top.pairs()),
+        ]
+        if unread:
+            self._signature.asides.append(f"Not about host code, and dropped: {', '.join(unread)}.")
 
     def _socs(self) -> list[str]:
         names = [each.text() for each in self._top.get("op").get("platform_constraints").get("supported_chips").items()]
@@ -193,7 +211,7 @@ class _Reader:
 
     def _attr(self, item: Item) -> None:
         name = item.new_name(self._signature.attrs)
-        keys: Keys = dict(item.get("type").word("type of an operator definition's attr", _ATTR_TYPES.get))
+        keys = item.get("type").word("attr type", lambda word: attr_keys(_ATTR_TYPES.get(word, word)))
         self._signature.attrs[name] = keys
         if item.get("default").value is not None:
             keys["default"] = item.get("default").value
@@ -284,7 +302,15 @@ class _Reader:
                 is_absent = cell.value is None and tensor.get("optional").value is True
                 yield (is_absent and _dtype_set(tensor)) or [cell.word("dtype", find_dtype)]
 
-    def _example(self, item: Item) -> Iterator[Keys]:
+    def _examples(self) -> None:
+        cases = {item.place: self._example(item) for item in self._top.get("boundary_conditions").items()}
+        self._signature.examples = [case for case in cases.values() if case]
+        if left := [place for place, case in cases.items() if not case]:
+            self._notes.append(
+                f"An example needs a plain shape for each input, and no dtype. Not so: {', '.join(left)}."
+            )
+
+    def _example(self, item: Item) -> Keys | None:
         signature, given, check = self._signature, item.get("synthesize"), item.get("machine_check")
         title = " ".join(str(item.get("case", item.place).value).split())
         shapes = {key.removesuffix(".shape"): value for key, value in given.pairs().items() if key.endswith(".shape")}
@@ -295,10 +321,9 @@ class _Reader:
         single = {name for name, keys in signature.inputs.items() if "list" not in keys}
         is_whole = needed <= shapes.keys() <= single and None not in shapes.values()
         if not is_whole or any("dtype" in key for key in given.pairs()):
-            self._dropped.append(f"{item.place} (it needs a plain shape for each input, and no dtype)")
-            return
+            return None
         first = dict(zip(signature.inputs, next(iter(signature.rows.values()))[0], strict=False))
-        yield {
+        return {
             "id": title,
             "inputs": {name: {"shape": shape, "dtype": first[name][0]} for name, shape in shapes.items()},
             **({"attrs": attrs} if attrs else {}),

@@ -23,7 +23,8 @@ class Choice(NamedTuple):
 def choose(tables: Mapping[str, Table], column: int, sources: Sequence[int]) -> dict[str, Choice] | None:
     """A column's choice on each chip, as few distinct ones as can be. It may be tied to `sources`, best first."""
     options = {soc: _options(table, column) for soc, table in tables.items()}
-    candidates = list(dict.fromkeys(_shortest(each, sources) for each in options.values()))
+    # A bare tie may serve several chips whose constants differ.
+    candidates = [*(_shortest(each, sources) for each in options.values()), *(Choice((tie,), ()) for tie in sources)]
     fitting = {choice: [soc for soc in tables if choice.fits(options[soc])] for choice in candidates}
     chosen: dict[str, Choice] = {}
     for choice in sorted(candidates, key=lambda each: -len(fitting[each])):

@@ -39,7 +39,7 @@ def confirmed(signature: Signature) -> Imported:
             )
             raise Unusable(f"a spec cannot give exactly its rows, because of this one: {cells}")
     notes = [*signature.notes, *_changed_outputs(signature, operator), *_unmet_examples(operator)]
-    return Imported(signature.op, spec_text(data, notes), unknowns(data), notes)
+    return Imported(signature.op, spec_text(data, notes), unknowns(data), [*notes, *signature.asides])
 
 
 def lowered(text: str) -> Operator:

@@ -15,6 +15,7 @@ Dump = Mapping[str, Any]
 _SETTERS = {f"{name[0].lower()}{name[1:]}.flag": name for name in DEFAULT_CONFIG if name != "PrecisionReduce"}
 _SETTERS["precision_reduce.flag"] = "PrecisionReduce"
 _FLAGS = {"ignore_contiguous": "strided", "scalar": "scalar", "scalar_list": "scalar_list"}
+_CALLS = {"to_dtype": "To", "aicpu": "AICPU", "host_cpu": "HostCPU", "mc2": "MC2", "section_comment": "Comment"}
 _ZEROS = {"int": 0, "float": 0.0, "bool": False, "string": ""}
 # The keys of a dump that the spec carries. Any other is a call that gets dropped, in snake case.
 _KEPT = {
@@ -46,7 +47,9 @@ def read_definition(dump: Dump) -> Signature:
         signature.attrs[attr["name"]] = _attr(attr)
         for call in _dropped_calls(attr):
             remarks.setdefault(f"{call} is dropped from", []).append(attr["name"])
-    signature.notes += [f"{remark} {', '.join(dict.fromkeys(names))}." for remark, names in remarks.items()]
+    for remark, names in remarks.items():
+        place = signature.asides if remark.startswith("AutoContiguous") else signature.notes
+        place.append(f"{remark} {', '.join(dict.fromkeys(names))}.")
     signature.notes += [f"{call} is dropped." for call in _dropped_calls(dump)]
     signature.notes = list(dict.fromkeys(signature.notes))
     return signature
@@ -89,7 +92,7 @@ def _tensor(versions: Sequence[Dump], is_output: bool, signature: Signature) -> 
     try:
         keys = tensor_keys(kind, is_output)
     except Unusable as error:
-        raise Unusable(f"the ParamType of {name}: {error}") from None
+        raise Unusable(f"a spec cannot give the ParamType of {name}: {error}") from None
     flags = [flag for key, flag in _FLAGS.items() if all(key in each for each in versions)]
     if depends := {each["value_depend"] for each in versions if "value_depend" in each}:
         flags.append("constant" if depends == {"required"} else "value")
@@ -109,13 +112,9 @@ def _tensor(versions: Sequence[Dump], is_output: bool, signature: Signature) -> 
 
 def _remarks(versions: Sequence[Dump], is_input: bool) -> Iterator[str]:
     """Each is the start of a sentence that ends with operands' names."""
-    for key, call in {
-        "kind": "ParamType",
-        "value_depend": "ValueDepend",
-        **{key: _call(key) for key in _FLAGS},
-    }.items():
+    for key in ("kind", "value_depend", *_FLAGS):
         if len({each.get(key) for each in versions}) > 1:
-            yield f"{call} differs between chips, but the spec has one for"
+            yield f"{'ParamType' if key == 'kind' else _call(key)} differs between chips, but the spec has one for"
     for operand in versions:
         yield from (f"{call} is dropped from" for call in _dropped_calls(operand))
         unknown_shape = operand.get("unknown_shape_formats")
@@ -135,11 +134,11 @@ def _remarks(versions: Sequence[Dump], is_input: bool) -> Iterator[str]:
 
 
 def _dropped_calls(dump: Dump) -> list[str]:
-    return list(dict.fromkeys(_call("to" if key == "to_dtype" else key) for key in dump if key not in _KEPT))
+    return list(dict.fromkeys(_call(key) for key in dump if key not in _KEPT))
 
 
 def _call(key: str) -> str:
-    return key.title().replace("_", "")
+    return _CALLS.get(key) or key.title().replace("_", "")
 
 
 def _attr(attr: Dump) -> Keys:

@@ -20,7 +20,7 @@ def document(signature: Signature) -> Keys:
     tensors = [*signature.inputs.values(), *signature.outputs.values()]
     described = [own | rows.keys_of(position) for position, own in enumerate(tensors)]
     ordered = [{key: keys[key] for key in _KEY_ORDER if key in keys} for keys in described]
-    parts = {
+    parts: Keys = {
         "op": signature.op,
         "summary": signature.summary,
         "socs": socs or [Unknown(ANY_CHIP)],

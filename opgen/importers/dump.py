@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from opgen import resources
-from opgen.harness.build import BuildError, Unit, build
+from opgen.harness.build import EXTENDED_SHIM, BuildError, Unit, build
 from opgen.harness.runner import run
 from opgen.harness.toolchain import in_parallel
 from opgen.harness.wire import DefRequest
@@ -23,6 +23,7 @@ _DIRECTIVE = re.compile(rb'^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*(?:include[ \t]*["<]([
 _ERROR = re.compile(r"^(.*?): (?:fatal )?error: (.*)|(undefined (?:reference|symbol).*)", re.MULTILINE)
 # CANN's headers bring the standard ones along, and definitions count on it. Each OP_ADD is registered as
 # `<file>/<position>`, because nothing else tells a file's operators, and two files may define the same one.
+# An msopgen project keeps its tiling function beside the definition. It must link, but is never run.
 _PRELUDE = """\
 #include <algorithm>
 #include <array>
@@ -34,6 +35,8 @@ _PRELUDE = """\
 #include <string>
 #include <vector>
 #include "register/op_def_registry.h"
+
+namespace shim { void SaveTilingData(void*, size_t, const void*, size_t) {} }
 
 static int OpgenRegister(int file, shim::DefCreator create)
 {
@@ -50,8 +53,6 @@ static int OpgenRegister(int file, shim::DefCreator create)
 _IN_PRELUDE = frozenset(re.findall(r'#include ["<](.*)[">]', _PRELUDE))
 # A file's names stay in a namespace of its own, inside which CANN's namespaces are opened again.
 _NESTED = "".join(f"namespace {name} {{ using namespace ::{name}; }} " for name in ("ops", "ge", "gert", "optiling"))
-# Definitions include these through shared headers and seldom use them. They are searched for last.
-_EMPTY_HEADERS = {f"absent/{name}": "" for name in ("register/tilingdata_base.h", "graph/operator.h")}
 
 
 def dump_definitions(paths: Sequence[Path], flags: Sequence[str]) -> Iterator[tuple[Path, Dumped]]:
@@ -100,14 +101,14 @@ class _Batch:
 
     def __init__(self, headers: Sequence[str], flags: Sequence[str]) -> None:
         self._headers = headers
-        self._unit = Unit("import.cpp", flags=("-w", *flags, "-idirafter", "absent"))
+        self._unit = Unit("import.cpp", flags=("-w", *flags, "-idirafter", str(EXTENDED_SHIM / "include")))
 
     def dump(self, paths: Sequence[Path]) -> Iterator[tuple[Path, Dumped]]:
         """Only a file that fails by itself has failed."""
         if not paths:
             return
         try:
-            program = build({"import.cpp": self._source(paths), **_EMPTY_HEADERS}, [self._unit], sanitize=False)
+            program = build({"import.cpp": self._source(paths)}, [self._unit], sanitize=False)
             dumps = _ask(program, len(paths))
         except (BuildError, Unusable) as error:
             if isinstance(error, BuildError) and error.source not in (None, self._unit.source):

@@ -82,14 +82,14 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         function = ast.unparse(node.func)
-        args = [self.visit(each) for each in node.args]
+        args: list[ast.expr] = [self.visit(each) for each in node.args]
         named = {each.arg: self.visit(each.value) for each in node.keywords}
         if function == "np.reduce_shape" and args and named.keys() <= {"axis", "keepdims"}:
             return self._reduced(dict(zip(("shape", "axis", "keepdims"), args, strict=False)) | named)
         if function == "rank" and len(args) == 1:
             return ast.Attribute(args[0], "rank", ast.Load())
         if function in ("tuple", "list") and len(args) == 1:
-            return ast.copy_location(args[0], node)
+            return args[0]
         if named or function not in (*_RENAMED, *_SAME):
             raise Unusable(f"the spec language has nothing like this call of {function}")
         return ast.Call(ast.Name(_RENAMED.get(function, function)), args, [])

@@ -39,6 +39,7 @@ class Signature:
     rules: Keys = field(default_factory=dict)  # further top-level keys
     examples: list[Keys] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what was dropped or changed
+    asides: list[str] = field(default_factory=list)  # likewise, but asking nothing of the user, so not kept in the spec
 
     @property
     def tensors(self) -> list[str]:

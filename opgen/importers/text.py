@@ -99,7 +99,7 @@ def _flow(value: Any) -> str:
     if isinstance(value, Unknown):
         return '"?"'
     if not isinstance(value, str):
-        return "null" if value is None else repr(value).lower()
+        return "null" if value is None else re.sub(r"(?<=e[+-])0", "", repr(value).lower())
     if _PLAIN.fullmatch(value) and value.lower() not in _KEYWORDS:
         return value
     return '"' + printable(value.replace("\\", "\\\\").replace('"', '\\"')) + '"'

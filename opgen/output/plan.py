@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, KeysView, Sequence
 from typing import NamedTuple
 
 from opgen.diagnostics import Diagnostic, Span, SpecError, UsageError
 from opgen.output import manifest
 from opgen.output.build import Unit, anchor
 from opgen.output.manifest import SUPPORT, Manifest, manifest_path
+from opgen.output.starter import has_build_file, is_starter
 from opgen.output.tree import NOT_A_FILE, Tree
 from opgen.spec.clashes import identity
 
@@ -34,6 +35,7 @@ class Plan(NamedTuple):
 def make_plan(tree: Tree, units: Sequence[Unit], prune: bool) -> Plan:
     """With `prune`, the output of every spec that is gone goes; without, only what is in the way of `units`."""
     stored = tree.manifests()
+    units = [_without_users_files(tree, unit, stored) for unit in units]
     wanted = {unit.owner: _dump(unit) for unit in units}
     settled = {unit.owner for unit in units if not unit.texts and wanted[unit.owner] == stored.get(unit.owner)}
     old = {
@@ -59,11 +61,26 @@ def make_plan(tree: Tree, units: Sequence[Unit], prune: bool) -> Plan:
     if replaced:
         kept = {path for unit in units for path in unit.files}
         kept.update(path for owner in old.keys() - replaced.keys() for path, _ in old[owner].files)
-        plan.files.extend(ours.change(path, None) for path in ours.paths() - kept)
+        orphans = (ours.change(path, None) for path in ours.paths() - kept)
+        plan.files.extend(each for each in orphans if not (each.objection and is_starter(each.path, ours.paths())))
     plan.manifests.extend(Change(manifest_path(owner), True, None) for owner in sorted(retired))
     plan.files.sort(key=lambda change: change.path)
     _refuse_obstacles(tree, [*plan.files, *plan.manifests])
     return plan
+
+
+def _without_users_files(tree: Tree, unit: Unit, stored: dict[str, bytes]) -> Unit:
+    """A starter file is opgen's only until the user has one of their own, or edits it. Not even --force replaces it."""
+    path = next((path for path in unit.files if is_starter(path, unit.files)), None)
+    if path is None or (found := tree.current_digest(path)) == unit.files[path]:
+        return unit
+    recorded = manifest.parse(stored.get(unit.owner, b""), tree.shown(manifest_path(unit.owner))).files
+    if (path, found) in recorded or not has_build_file(tree, path):
+        return unit
+    return unit._replace(
+        files={each: digest for each, digest in unit.files.items() if each != path},
+        texts={each: text for each, text in unit.texts.items() if each != path},
+    )
 
 
 def _dump(unit: Unit, earlier: Iterable[tuple[str, str]] = ()) -> bytes:
@@ -116,8 +133,8 @@ class _Ownership:
         self._versions = {version for record in manifests.values() for version in record.files}
         self._owners = {path: owner for owner, record in manifests.items() for path, _ in record.files}
 
-    def paths(self) -> set[str]:
-        return set(self._owners)
+    def paths(self) -> KeysView[str]:
+        return self._owners.keys()
 
     def change(self, path: str, content: bytes | None) -> Change:
         found = self._tree.current_digest(path)
@@ -134,7 +151,7 @@ class _Ownership:
         if path in self._owners:
             hint = "move the edit to the spec or to a file of your own, then render with --force"
             return Diagnostic(span, "edited", f"this file was edited after opgen wrote it, so it was not {fate}", hint)
-        hint = "move it away, choose another folder with -o, or render with --force to replace it"
+        hint = "to keep it, leave its part out of the spec's `generate`; else move it away or render with --force"
         return Diagnostic(
             span, "not-generated", f"opgen has no record of writing this file, so it was not {fate}", hint
         )

@@ -56,6 +56,7 @@ struct ConfigData : Operands {
 struct AICoreData {
     gert::OpImplRegisterV2::TilingKernelFunc tiling = nullptr;
     optiling::OP_CHECK_FUNC checkSupport = nullptr;
+    optiling::OP_CHECK_FUNC selectFormat = nullptr;
     std::vector<ops::OpAICoreConfig> configs;
     Settings extras;  // the values are JSON
 };
@@ -65,6 +66,8 @@ struct DefData : Operands {
     Settings extras;  // the values are JSON
     std::vector<ops::OpAttrDef> attrs;
     ops::OpAICoreDef aiCore;
+    ops::OpAICPUDef cpu;
+    ops::OpMC2Def mc2;
     gert::OpImplRegisterV2::InferShapeKernelFunc inferShape = nullptr;
     gert::OpImplRegisterV2::InferShapeRangeKernelFunc inferShapeRange = nullptr;
     gert::OpImplRegisterV2::InferDataTypeKernelFunc inferDataType = nullptr;

@@ -109,6 +109,9 @@ OpParamDef& OpParamDef::ValueDepend(Option option) { return ValueDepend(option, 
 
 OpParamDef& OpParamDef::ValueDepend(Option option, DependScope scope)
 {
+    if (option != REQUIRED && option != OPTIONAL) {
+        return *this;
+    }
     data_->alwaysNd = true;
     Note(this, "value_depend", Json().Text(option == REQUIRED ? "required" : "optional"));
     return Note(this, "depend_scope", Json().Text(scope == DependScope::TILING ? "tiling" : "all"));
@@ -164,7 +167,7 @@ OpParamDef& OpParamDef::Comment(const char* comment) { return Note(this, "commen
 OpAttrDef::OpAttrDef(const char* name) { data_->name = name; }
 OpAttrDef& OpAttrDef::AttrType(Option option)
 {
-    data_->required = option == REQUIRED;
+    data_->required = data_->required && option != OPTIONAL;
     return *this;
 }
 OpAttrDef& OpAttrDef::Bool() { return Typed(this, "bool"); }
@@ -253,9 +256,15 @@ OpAICoreDef& OpAICoreDef::SetCheckSupport(optiling::OP_CHECK_FUNC function)
     return Note(this, "set_check_support", Json().Bool(true));
 }
 optiling::OP_CHECK_FUNC& OpAICoreDef::GetCheckSupport() { return data_->checkSupport; }
-OpAICoreDef& OpAICoreDef::SetOpSelectFormat(optiling::OP_CHECK_FUNC)
+OpAICoreDef& OpAICoreDef::SetOpSelectFormat(optiling::OP_CHECK_FUNC function)
 {
+    data_->selectFormat = function;
     return Note(this, "set_op_select_format", Json().Bool(true));
+}
+optiling::OP_CHECK_FUNC& OpAICoreDef::GetOpSelectFormat() { return data_->selectFormat; }
+OpAICoreDef& OpAICoreDef::SetParamGeneralize(optiling::PARAM_GENERALIZE_FUNC)
+{
+    return Note(this, "set_param_generalize", Json().Bool(true));
 }
 OpAICoreDef& OpAICoreDef::SetOpSupportInfo(optiling::OP_CHECK_FUNC)
 {
@@ -297,6 +306,10 @@ OpParamDef& OpDef::Input(const char* name) { return shim::Named(data_->inputs, n
 OpParamDef& OpDef::Output(const char* name) { return shim::Named(data_->outputs, name); }
 OpAttrDef& OpDef::Attr(const char* name) { return shim::Named(data_->attrs, name); }
 OpAICoreDef& OpDef::AICore() { return data_->aiCore; }
+OpAICPUDef& OpDef::AICPU() { return Note(this, "aicpu", Json().Bool(true)).data_->cpu; }
+OpHostCPUDef& OpDef::HostCPU() { return Note(this, "host_cpu", Json().Bool(true)).data_->cpu; }
+OpMC2Def& OpDef::MC2() { return Note(this, "mc2", Json().Bool(true)).data_->mc2; }
+OpDef& OpDef::Comment(CommentSection, const char*) { return Note(this, "section_comment", Json().Bool(true)); }
 OpDef& OpDef::SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc function)
 {
     data_->inferShape = function;

@@ -32,6 +32,8 @@ struct DefAccess;
 
 namespace optiling {
 using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator& op, ge::AscendString& result);
+using PARAM_GENERALIZE_FUNC = ge::graphStatus (*)(const ge::Operator& op, const ge::AscendString& config,
+                                                  ge::AscendString& result);
 
 // The shim compiles no graphs, so it never calls these functions.
 class OpCheckFuncHelper {
@@ -48,6 +50,8 @@ enum Option { IGNORE = 0, OPTIONAL = 1, REQUIRED = 2, DYNAMIC = 3, VIRTUAL = 4 }
 enum class DependScope : uint32_t { ALL = 0, TILING = 1, INVALID_SCOPE };
 enum class FollowType : uint32_t { ALL = 0, DTYPE = 1, FORMAT = 2, SHAPE = 3, INVALID_TYPE };
 enum class FormatCheckOption : uint32_t { DEFAULT = 0, STRICT = 1, MAX };
+enum class CommentSection : uint32_t { CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
+enum class HcclServerType : uint32_t { AICPU = 0, AICORE = 1, CCU = 2, MAX };
 enum class ScalarType : uint32_t { UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
 
 // Only the fact that an output is initialised is recorded, not the value.
@@ -145,6 +149,8 @@ public:
     OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC function);
     optiling::OP_CHECK_FUNC& GetCheckSupport();
     OpAICoreDef& SetOpSelectFormat(optiling::OP_CHECK_FUNC function);
+    optiling::OP_CHECK_FUNC& GetOpSelectFormat();
+    OpAICoreDef& SetParamGeneralize(optiling::PARAM_GENERALIZE_FUNC function);
     OpAICoreDef& SetOpSupportInfo(optiling::OP_CHECK_FUNC function);
     OpAICoreDef& SetOpSpecInfo(optiling::OP_CHECK_FUNC function);
     OpAICoreDef& LaunchWithZeroEleOutputTensors(bool flag);
@@ -156,6 +162,28 @@ private:
     shim::Box<shim::AICoreData> data_;
 };
 
+// Of the sections for other engines, only the fact that a definition has one is recorded.
+class OpAICPUDef {
+public:
+    OpAICPUDef& Engine(const char*) { return *this; }
+    OpAICPUDef& FlagPartial(bool) { return *this; }
+    OpAICPUDef& ComputeCost(const char*) { return *this; }
+    OpAICPUDef& FlagAsync(bool) { return *this; }
+    OpAICPUDef& OpKernelLib(const char*) { return *this; }
+    OpAICPUDef& KernelSo(const char*) { return *this; }
+    OpAICPUDef& FunctionName(const char*) { return *this; }
+    OpAICPUDef& UserDefined(bool) { return *this; }
+    OpAICPUDef& ExtendCfgInfo(const char*, const char*) { return *this; }
+};
+using OpHostCPUDef = OpAICPUDef;
+
+class OpMC2Def {
+public:
+    OpMC2Def& HcclGroup(const char*) { return *this; }
+    OpMC2Def& HcclGroup(std::vector<const char*>) { return *this; }
+    void HcclServerType(enum HcclServerType, const char* = nullptr) {}
+};
+
 class OpDef {
 public:
     explicit OpDef(const char* type);
@@ -163,6 +191,10 @@ public:
     OpParamDef& Output(const char* name);
     OpAttrDef& Attr(const char* name);
     OpAICoreDef& AICore();
+    OpAICPUDef& AICPU();
+    OpHostCPUDef& HostCPU();
+    OpMC2Def& MC2();
+    OpDef& Comment(CommentSection section, const char* comment);
     OpDef& FormatMatchMode(FormatCheckOption option);
     OpDef& EnableFallBack();
     OpDef& SetInferShape(gert::OpImplRegisterV2::InferShapeKernelFunc function);
