@@ -8,6 +8,7 @@ from functools import reduce
 from opgen.expr.nodes import FALSE, INDEX, SOC, TRUE, Call, Const, Expr, call, item_type, items, test
 from opgen.expr.types import CHIP, DTYPE, FORMAT, INT, SHAPE, Type
 
+_LONGEST_CHAIN = 16
 _ACCESSOR_TYPES = {
     "shape": SHAPE,
     "rank": INT,
@@ -31,14 +32,20 @@ def member(operand: Expr) -> Expr:
     return call("member", item_type(operand), operand, INDEX) if operand.type.item else operand
 
 
+def chained(function: str, terms: Sequence[Expr]) -> Expr:
+    """The terms joined by `and`, `or` or `+`. A long chain is halved, so that it never nests deeply."""
+    if len(terms) > _LONGEST_CHAIN:
+        middle = len(terms) // 2
+        terms = [chained(function, terms[:middle]), chained(function, terms[middle:])]
+    return reduce(lambda left, right: call(function, left.type, left, right), terms)
+
+
 def all_of(conditions: Iterable[Expr]) -> Expr:
-    needed = [condition for condition in conditions if condition != TRUE]
-    return reduce(lambda left, right: test("and", left, right), needed) if needed else TRUE
+    return chained("and", [condition for condition in conditions if condition != TRUE] or [TRUE])
 
 
 def any_of(conditions: Iterable[Expr]) -> Expr:
-    possible = [condition for condition in conditions if condition != FALSE]
-    return reduce(lambda left, right: test("or", left, right), possible) if possible else FALSE
+    return chained("or", [condition for condition in conditions if condition != FALSE] or [FALSE])
 
 
 def implies(premise: Expr, conclusion: Expr) -> Expr:

@@ -11,12 +11,13 @@ from opgen.cann.chips import find_chip
 from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.cann.formats import PLAIN, find_format
 from opgen.diagnostics import Span, did_you_mean
-from opgen.expr.build import all_of, read
+from opgen.expr.build import all_of, chained, read
 from opgen.expr.calls import article, check_call, check_items, list_literal
 from opgen.expr.coerce import coerce, unify
 from opgen.expr.names import Names, Places
 from opgen.expr.nodes import (
     ACCESSORS,
+    INDEX,
     Clause,
     Cond,
     Const,
@@ -30,7 +31,6 @@ from opgen.expr.nodes import (
     test,
 )
 from opgen.expr.operators import check_arithmetic, check_comparison, integer
-from opgen.expr.parse import MAX_TERMS
 from opgen.expr.presence import present_when
 from opgen.expr.types import (
     BOOL,
@@ -50,6 +50,7 @@ from opgen.expr.types import (
     list_of,
 )
 
+MAX_CLAUSES = 8
 _MOST_STEPS = 20_000  # the middle of `a < b < c` counts twice, so nesting multiplies
 _FLOAT32_MAX = 3.4028235e38
 _CONSTANTS = ("True", "False", "None")
@@ -102,7 +103,7 @@ class Checker:
 
     def check(self, node: ast.expr) -> Expr:
         self._steps += 1
-        if self._steps > _MOST_STEPS or len(getattr(node, "values", getattr(node, "ops", ()))) > MAX_TERMS:
+        if self._steps > _MOST_STEPS:
             raise self.places.error(node, "limit", "the expression is too large", "move parts of it into `let`")
         match node:
             case ast.Constant():
@@ -240,11 +241,12 @@ class Checker:
 
     def _logic(self, node: ast.BoolOp) -> Expr:
         goes_on_if = isinstance(node.op, ast.And)
-        result = self.expect(node.values[0], BOOL)
-        for value in node.values[1:]:
-            with self.assuming(present_when(result, goes_on_if, self.names)):
-                result = test("and" if goes_on_if else "or", result, self.expect(value, BOOL))
-        return result
+        terms = []
+        with self.assuming(frozenset()):  # what a term shows to be present holds for the later terms only
+            for value in node.values:
+                terms.append(self.expect(value, BOOL))
+                self._present |= present_when(terms[-1], goes_on_if, self.names)
+        return chained("and" if goes_on_if else "or", terms)
 
     def _conditional(self, node: ast.IfExp) -> Expr:
         condition = self.expect(node.test, BOOL)
@@ -259,6 +261,8 @@ class Checker:
         return Cond(condition, unified[0], unified[1], unified[0].type)
 
     def comprehension(self, node: ast.ListComp | ast.GeneratorExp) -> Expr:
+        if len(node.generators) > MAX_CLAUSES:
+            raise self.places.error(node, "limit", f"a comprehension can have at most {MAX_CLAUSES} `for` clauses")
         outer = dict(self._locals), self._present
         clauses = tuple(map(self._clause, node.generators))
         element = self.check(node.elt)
@@ -291,7 +295,9 @@ class Checker:
     def _bind(self, target: ast.expr, type: Type) -> Ref:
         if not (isinstance(target, ast.Name) and target.id.isascii()):
             raise self.places.error(target, "type", "one plain name is needed here", "only zip and enumerate unpack")
-        self._locals[target.id] = Ref(target.id, "local", type)
+        # A loop variable must not pass for a member's `index`, which is known to be small and in range.
+        name = f"{target.id}_" if target.id.rstrip("_") == INDEX.name else target.id
+        self._locals[target.id] = Ref(name, "local", type)
         return self._locals[target.id]
 
 

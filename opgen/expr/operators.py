@@ -44,7 +44,7 @@ def check_arithmetic(checker: Typing, node: ast.BinOp) -> Expr:
     if isinstance(node.op, ast.Pow | ast.LShift):
         return _power(checker, node, simplify(left), simplify(right))
     if symbol is None:
-        hint = "the operators are + - * / // %, and `and`, `or` and `not`"
+        hint = "the operators are + - * / // % ** <<, and `and`, `or` and `not`"
         raise checker.places.error(node, "unsupported", "this operator is not supported", hint)
     if symbol == "+" and left.type.item and right.type.item:
         return list_literal(checker, node, [each for side in (left, right) for each in _parts(side)])
@@ -99,7 +99,7 @@ def check_comparison(checker: Typing, node: ast.Compare, op: ast.cmpop, first: a
             each._replace(hint=quoted) if each.id == "unknown-name" else each for each in error.diagnostics
         ) from None
     if isinstance(op, ast.In | ast.NotIn):
-        found = _membership(checker, node, left, right)
+        found = _membership(checker, node, first, left, right)
         return found if isinstance(op, ast.In) else test("not", found)
     symbol = _COMPARISONS[type(op)]
     sides = unify((left, right))
@@ -121,10 +121,11 @@ def _presence(checker: Typing, op: ast.Is | ast.IsNot, first: ast.expr, second: 
     return test("present", subject) if isinstance(op, ast.IsNot) else test("not", test("present", subject))
 
 
-def _membership(checker: Typing, node: ast.Compare, value: Expr, source: Expr) -> Expr:
+def _membership(checker: Typing, node: ast.Compare, written: ast.expr, value: Expr, source: Expr) -> Expr:
     if isinstance(source, Call) and source.function == "range" and len(source.args) < 3 and value.type == INT:
         *start, stop = source.args
-        return test("and", test(">=", value, start[0] if start else Const(0, INT)), test("<", value, stop))
+        again = checker.check(written)  # so that both copies count toward the expression's size
+        return test("and", test(">=", value, start[0] if start else Const(0, INT)), test("<", again, stop))
     if source.type.item == NOTHING:
         source = coerce(source, list_of(value.type)) or source
     if source.type.item:

@@ -12,10 +12,13 @@ from opgen.diagnostics import Span, SpecError, fault
 
 MAX_LENGTH = 4000
 MAX_DEPTH = 60
-MAX_TERMS = 100  # in one chain of `and`, `or` or comparisons
 
-_STRING_OR_HASH = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|(#)""")
+_TOO_BIG = "move parts of it into `let`"
+_STRING = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_STRING_OR_HASH = re.compile(f"{_STRING}|(#)")
 _STRING_OR_SPACE = re.compile(r"""('(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*")|\s""")
+_PLACEHOLDER = rf"""\{{(?:{_STRING}|[^{{}}'"])*\}}"""
+_MESSAGE_PART = re.compile(r"\{\{|\}\}|(" + _PLACEHOLDER + r"|\{[^{}]*\})|[{}]|[^{}]+")
 _FOREIGN_SPELLINGS = {"&&": "and", "||": "or", "?": "a if condition else b", "!": "not", "=": "=="}
 _FOREIGN_SPELLINGS |= {"≥": ">=", "≤": "<=", "≠": "!=", "×": "*", "÷": "//", "−": "-"}
 _FOREIGN = re.compile(r"[≥≤≠×÷−]|&&|\|\||\?|!(?!=)|(?<![=!<>])=(?!=)")
@@ -32,10 +35,11 @@ class Parsed:
     """A syntax tree, and the way back from each node to its place in the spec."""
 
     def __init__(self, source: Located, start: int = 0, end: int | None = None) -> None:
-        text = _STRING_OR_SPACE.sub(lambda found: found[1] or " ", source.text[start:end])
+        written = source.text[start:end]
+        _check_length("expression", written, source, start, _TOO_BIG)
         self._source = source
-        self._text = text.strip()
-        self._start = start + len(text) - len(text.lstrip())
+        self._text = _STRING_OR_SPACE.sub(lambda found: found[1] or " ", written.strip())
+        self._start = start + len(written) - len(written.lstrip())
         self.tree = self._parse()
 
     def span(self, node: ast.expr) -> Span:
@@ -50,14 +54,10 @@ class Parsed:
 
     def _parse(self) -> ast.expr:
         text = self._text
-        too_big = "move parts of it into `let`"
         if not text:
             raise fault(self._locate(0, 1), "syntax", "the expression is empty")
         if text == "?":
             raise fault(self._locate(0, 1), "unfinished", "this is still to be filled in", "replace the ?")
-        if len(text) > MAX_LENGTH:
-            message = f"the expression has {len(text)} characters, but at most {MAX_LENGTH} are supported"
-            raise fault(self._locate(0, 1), "limit", message, too_big)
         for found in _STRING_OR_HASH.finditer(text):
             if found[1]:
                 hint = "put the comment outside the expression"
@@ -72,7 +72,7 @@ class Parsed:
             raise self._syntax_error(error) from None
         except (RecursionError, MemoryError):
             pass
-        raise fault(self._locate(0, 1), "limit", f"the expression is nested more than {MAX_DEPTH} deep", too_big)
+        raise fault(self._locate(0, 1), "limit", f"the expression is nested more than {MAX_DEPTH} deep", _TOO_BIG)
 
     def _syntax_error(self, error: SyntaxError | ValueError) -> SpecError:
         outside_strings = _STRING_OR_HASH.sub(lambda found: " " * len(found[0]), self._text)
@@ -92,6 +92,12 @@ class Parsed:
         return fault(self._locate(at, at + 1), "syntax", "this is not a valid expression", hint)
 
 
+def _check_length(what: str, text: str, source: Located, start: int, hint: str) -> None:
+    if len(text) > MAX_LENGTH:
+        message = f"the {what} has {len(text):,} characters, but at most {MAX_LENGTH:,} are supported"
+        raise fault(source.locate(start, start + 1), "limit", message, hint)
+
+
 def _depth(tree: ast.AST) -> int:
     depth, level = 0, [tree]
     while level:
@@ -103,9 +109,10 @@ def _depth(tree: ast.AST) -> int:
 def split_message(source: Located) -> list[str | Parsed]:
     """The text of a message and its `{expressions}`. `{{` and `}}` are literal braces."""
     parts: list[str | Parsed] = []
-    for found in re.finditer(r"\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+", source.text):
-        if found[1] is not None:
-            parts.append(Parsed(source, *found.span(1)))
+    _check_length("message", source.text, source, 0, "shorten it")
+    for found in _MESSAGE_PART.finditer(source.text):
+        if found[1]:
+            parts.append(Parsed(source, found.start() + 1, found.end() - 1))
         elif found[0] in ("{", "}"):
             hint = f"write '{found[0] * 2}' for the character itself"
             raise fault(source.locate(*found.span()), "syntax", f"'{found[0]}' has no partner", hint)

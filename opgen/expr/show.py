@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from opgen.expr.nodes import ACCESSORS, Bind, Call, Clause, Cond, Const, Expr, Launch, Loop, Ref, is_call
+from opgen.expr.nodes import ACCESSORS, Bind, Call, Clause, Cond, Const, Expr, Launch, Loop, Ref, children, is_call
 from opgen.expr.types import CHIP, FLOAT, INT_MAX, STRING, TABLE
 
 _ATOM = 9
@@ -102,5 +102,5 @@ def _postfix_or_named(function: str, args: tuple[Expr, ...]) -> str:
     if function == "anything":
         return "_"
     if function in _OF_ONE_LIST and len(args) == 1 and is_call(args[0], "spread"):
-        return f"{function}({show(args[0])[1:]})"
+        return f"{function}({_joined(children(args[0]))})"
     return f"{function}({_joined(args)})"

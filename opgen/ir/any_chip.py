@@ -43,6 +43,7 @@ def for_any_chip(rules: Sequence[Rule], socs: Sequence[str], lets: dict[str, Exp
         socs=None,
         when=None,
         each=None,
+        null=False,
     )
     return [*general, combined]
 

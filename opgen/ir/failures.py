@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from opgen.expr.build import read
-from opgen.expr.nodes import ACCESSORS, INDEX, Call, Cond, Const, Expr, Loop, Ref, call, children, is_call, walk
+from opgen.expr.nodes import ACCESSORS, INDEX, Call, Cond, Const, Expr, Loop, Ref, call, children, is_call, refs, walk
 from opgen.expr.show import show
 from opgen.expr.types import INT, SCALAR, SHAPES, TENSOR, TENSORS, innermost
 from opgen.ir.lets import Lets
@@ -82,21 +82,23 @@ class Failures:
     def reads(self, expr: Expr) -> tuple[tuple[str, Expr], ...]:
         """Labelled values that explain `expr`. A let that may have failed brings its own source and values."""
         found: dict[str, Expr] = {}
-        self._collect(expr, found, set())
+        self._collect(expr, found, set(), has_index=True)
         return tuple(found.items())[:_MOST_READS]
 
-    def _collect(self, expr: Expr, found: dict[str, Expr], opened: set[str]) -> None:
+    def _collect(self, expr: Expr, found: dict[str, Expr], opened: set[str], has_index: bool) -> None:
+        """`has_index` is false inside a loop over a list's members, whose `index` is gone when the message is made."""
         if isinstance(expr, Ref) and expr.space == "let" and (self.possible(expr) or innermost(expr.type) == TENSOR):
             if expr.name not in opened:
                 opened.add(expr.name)
                 if innermost(expr.type) != TENSOR:
                     found[f"{expr.name} = {quoted(self._lets[expr.name])}"] = expr
-                self._collect(self._lets[expr.name], found, opened)
-        elif leaf := _printable_leaf(expr):
+                self._collect(self._lets[expr.name], found, opened, has_index)
+        elif (leaf := _printable_leaf(expr)) and (has_index or INDEX not in refs(leaf)):
             found.setdefault(show(expr), leaf)
         else:
+            over_members = isinstance(expr, Loop) and INDEX in expr.clauses[0].targets
             for child in children(expr):
-                self._collect(child, found, opened)
+                self._collect(child, found, opened, has_index and not over_members)
 
 
 def quoted(expr: Expr) -> str:

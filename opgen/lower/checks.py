@@ -9,11 +9,11 @@ from functools import partial
 from opgen.diagnostics import fault
 from opgen.expr.build import implies, read
 from opgen.expr.coerce import unify
-from opgen.expr.nodes import Expr, call
+from opgen.expr.nodes import Const, Expr, call
 from opgen.expr.parse import Parsed, split_message
 from opgen.expr.presence import present_when
 from opgen.expr.show import show
-from opgen.expr.types import BOOL, SCALAR, SHAPES, TENSOR, TENSORS, Type, innermost
+from opgen.expr.types import BOOL, SCALAR, SHAPES, STRING, TENSOR, TENSORS, Type, innermost
 from opgen.ir.rules import Part, Reads, Stage
 from opgen.lower.draft import Draft
 from opgen.lower.scope import Context, Scope, chosen_by_chip, map_chips
@@ -72,6 +72,8 @@ def _placeholder(scope: Scope, part: str | Parsed, context: Context) -> Part:
     if isinstance(part, str):
         return part
     value = scope.check(part, part.tree, None, context)
+    if isinstance(value, Const) and value.type == STRING:
+        return f"'{value.value}'"  # as it is logged when it is not a constant
     if value.type in (TENSOR, SCALAR):
         return read(value, "shape" if value.type == TENSOR else "dtype")
     if value.type == TENSORS:

@@ -22,6 +22,7 @@ from opgen.spec.source import Source
 PLATFORM_NAMES = ("cores", "ub_bytes", "lib_workspace")
 MAX_DATA_BYTES = 2048
 MAX_BLOCK_DIM = 65535
+MAX_VARIANTS = 64
 
 
 def lower_formulas(draft: Draft, tiling: FormulaTiling, max_kernel_args: PerChip[Source]) -> Tiling:
@@ -73,6 +74,8 @@ def _field(draft: Draft, let: Let, fields: list[Field], data: list[tuple[str, Re
 
 
 def _key(draft: Draft, tiling: FormulaTiling) -> Expr:
+    if len(tiling.variants) > MAX_VARIANTS:
+        raise fault(tiling.variants[MAX_VARIANTS].span, "limit", f"a tiling can have at most {MAX_VARIANTS} variants")
     conditions = [let_value(draft.scope, variant, BOOL, ANYWHERE) for variant in tiling.variants]
     key: Expr = number(-1 if conditions else 0)
     for position, condition in reversed(list(enumerate(conditions))):

@@ -20,7 +20,7 @@ from opgen.lower.limits import KERNEL_LAYERS, constant_max
 from opgen.lower.scope import spelled
 from opgen.lower.shapes import BROADCAST
 from opgen.spec.model import Check, KindTiling, Limits
-from opgen.spec.source import Source
+from opgen.spec.source import restated
 
 _BROADCAST_SHAPE = Ref(BROADCAST, "let", SHAPE)
 _MEMBER = "t_"  # the loop variable of a check on each member of a list
@@ -143,17 +143,21 @@ class _Writer:
         if lengths and (most := self._limits.max_inputs):
             count = " + ".join([*lengths, str(len(self._inputs) - len(lengths))])
             message = f"{self._kind} tiling streams at most {most} tensors, not {{{count}}}"
-            require, id, said = (Source(text, self._span) for text in (f"{count} <= {most}", "tiling.inputs", message))
+            require, id, said = (
+                restated(text, self._span) for text in (f"{count} <= {most}", "tiling.inputs", message)
+            )
             yield Check(require, id, None, said, KERNEL_LAYERS)
 
     def _check(self, tensor: TensorSubject, key: str, condition: str, demand: str) -> Check:
         """`condition` reads the tensor as `_each` spells it."""
         name, span = spelled(tensor.name), self._span
         require = f"all({condition} for {_MEMBER} in {name})" if tensor.is_list else condition
-        when = tensor.declared.when or (Source(f"{name} is not None", span) if tensor.when else None)
+        when = tensor.declared.when or (restated(f"{name} is not None", span) if tensor.when else None)
         fact = f"{name}.dtype" if key == "dtype" else name
-        message = Source(f"{self._kind} tiling needs {tensor.name} ({{{fact}}}) {demand}", span)
-        return Check(Source(require, span), Source(f"tiling.{tensor.name}.{key}", span), when, message, KERNEL_LAYERS)
+        message = restated(f"{self._kind} tiling needs {tensor.name} ({{{fact}}}) {demand}", span)
+        return Check(
+            restated(require, span), restated(f"tiling.{tensor.name}.{key}", span), when, message, KERNEL_LAYERS
+        )
 
     def _alike(self, tensor: TensorSubject, other: TensorSubject) -> bool:
         formula = _formula(self._lowering, tensor)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from opgen.expr.build import length, literal, on_chips, one_of, read
+from opgen.expr.build import chained, length, literal, on_chips, one_of, read
 from opgen.expr.nodes import SOC, Const, Expr, call, number, test
 from opgen.expr.show import show
 from opgen.expr.types import FLOAT, INT, MAX_RANK, STRING, innermost
@@ -101,10 +101,7 @@ def launch_size(draft: Draft) -> Expr:
     varying: list[Expr] = [length(each.ref) for each in draft.tensors if each.is_list]
     varying += [call("int", INT, each.when) for each in draft.tensors if each.when and not each.is_list]
     fixed = len(draft.tensors) - len(varying)
-    total, *others = varying + [number(fixed)] * (fixed > 0 or not varying)
-    for other in others:
-        total = call("+", INT, total, other)
-    return total
+    return chained("+", varying + [number(fixed)] * (fixed > 0 or not varying))
 
 
 def kernel_args_rules(draft: Draft, limits: PerChip[Source], count: Expr, id: str, stage: int) -> None:

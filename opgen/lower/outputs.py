@@ -6,9 +6,24 @@ from functools import partial
 
 from opgen.diagnostics import SpecError, fault
 from opgen.expr.build import length, read
-from opgen.expr.nodes import Call, Cond, Const, Expr, Ref, call, is_call, items, number, rewrite, spread, test
+from opgen.expr.nodes import (
+    Call,
+    Cond,
+    Const,
+    Expr,
+    Ref,
+    anything,
+    call,
+    children,
+    is_call,
+    items,
+    number,
+    rewrite,
+    spread,
+    test,
+)
 from opgen.expr.show import show
-from opgen.expr.types import INT, MAX_RANK, SHAPE
+from opgen.expr.types import DTYPE, INT, MAX_RANK, SHAPE
 from opgen.ir.lets import reads_given_output, walk_through
 from opgen.ir.operator import Result
 from opgen.ir.rules import Stage
@@ -127,12 +142,12 @@ class Outputs:
         if first is None or draft.is_entry:
             return first
         inferred = rewrite(first, self._dtypes.get)
+        if excess := draft.scope.excess(inferred):
+            draft.scope.report(output.span, "limit", excess)
+            inferred = anything(DTYPE)
         self._dtypes[read(output.ref, "dtype")] = inferred
-        tied = (
-            self._table.subject_of(inferred.args[0])
-            if is_call(inferred, "dtype") and isinstance(inferred, Call)
-            else None
-        )
+        is_tie = isinstance(inferred, Call) and inferred.function == "dtype"
+        tied = self._table.subject_of(children(inferred)[0]) if is_tie else None
         if tied and tied.when and tied.name not in output.context.present:
             hint = f"write `{tied.name}.dtype if {tied.name} is not None else ...`"
             draft.scope.report(

@@ -6,11 +6,11 @@ import ast
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from opgen.expr.build import all_of, length, read
+from opgen.expr.build import all_of, chained, length, read
 from opgen.expr.nodes import TRUE, Cond, Const, Expr, anything, call, number, test
 from opgen.expr.parse import Parsed
 from opgen.expr.simplify import simplify
-from opgen.expr.types import BOOL, INT, INT_MAX, SHAPE, Type
+from opgen.expr.types import BOOL, INT, INT_MAX, MAX_RANK, SHAPE, Type
 
 Typer = Callable[[ast.expr, Type], Expr]
 
@@ -51,6 +51,8 @@ def read_pattern(parsed: Parsed, node: ast.expr, declared: Collection[str], boun
         )
     if not isinstance(node, ast.List | ast.Tuple):
         return Whole(node)
+    if len(node.elts) > MAX_RANK:
+        raise parsed.error(node, "limit", f"the pattern has {len(node.elts)} items, but a shape has at most {MAX_RANK}")
     items = []
     for element in node.elts:
         value = element.value if isinstance(element, ast.Starred) else element
@@ -129,11 +131,8 @@ class Matcher:
 
     def _width(self, items: tuple[Item, ...]) -> Expr:
         """How many dims these items take, leaving out the open run."""
-        width: Expr = number(sum(not item.starred for item in items))
-        for item in items:
-            if item.starred and not item.binds:
-                width = call("+", INT, width, length(self._value(item)))
-        return width
+        runs = (length(self._value(item)) for item in items if item.starred and not item.binds)
+        return chained("+", [number(sum(not item.starred for item in items)), *runs])
 
     def _part(self, pattern: Dims, position: int) -> Expr:
         items = pattern.items

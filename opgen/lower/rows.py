@@ -112,7 +112,7 @@ class RowBuilder:
                 rows = list({tuple(row.items()): row for row in rows}.values())
                 if len(rows) > MAX_ROWS:
                     hint = "tie operands together, or list the rows under `dtypes`"
-                    raise fault(tensor.span, "limit", f"the choices make more than {MAX_ROWS} dtype rows", hint)
+                    raise fault(tensor.span, "limit", f"the choices make more than {MAX_ROWS:,} dtype rows", hint)
         return rows
 
     def _choose(self, rows: list[Chosen], tensor: TensorSubject, fact: str, choice: Expr, soc: str) -> Iterator[Chosen]:

@@ -12,7 +12,7 @@ from opgen.diagnostics import Diagnostic, Span, SpecError, fault
 from opgen.expr.build import on_chips
 from opgen.expr.check import Checker
 from opgen.expr.names import Names, Typing
-from opgen.expr.nodes import INDEX, SOC, Cond, Const, Expr, Ref, anything, refs
+from opgen.expr.nodes import INDEX, SOC, Cond, Const, Expr, Ref, anything, children
 from opgen.expr.parse import Parsed
 from opgen.expr.simplify import simplify
 from opgen.expr.types import CHIP, NOTHING, SHAPE, Type
@@ -21,7 +21,10 @@ from opgen.spec.source import Source
 
 T = TypeVar("T")
 U = TypeVar("U")
-MAX_LET_DEPTH = 40
+MAX_LET_DEPTH = 40  # of lets that wait for one that is written after them
+# Of an expression with its lets written out, which bounds all that follows them or recurses.
+MAX_PARTS = 100_000
+MAX_NESTING = 150
 
 
 class Context(NamedTuple):
@@ -38,6 +41,18 @@ ANYWHERE = Context()
 class _Definition(NamedTuple):
     span: Span
     build: Callable[[Context], Expr]
+
+
+class _Extent(NamedTuple):
+    parts: int = 0
+    nesting: int = 0
+
+    def excess(self) -> str:
+        if self.parts > MAX_PARTS:
+            return f"with its lets written out, this has more than {MAX_PARTS:,} parts"
+        if self.nesting > MAX_NESTING:
+            return f"with its lets written out, this is nested more than {MAX_NESTING} deep"
+        return ""
 
 
 def spelled(name: str) -> str:
@@ -84,7 +99,7 @@ class Scope(Names):
         self._definitions: dict[str, _Definition] = {}
         self._needs: dict[str, dict[str, Span]] = {}
         self._resolving: list[str] = []
-        self._depths: dict[str, int] = {}
+        self._extents: dict[str, _Extent] = {}
         self._broken: set[str] = set()
         self._member = False
 
@@ -137,7 +152,26 @@ class Scope(Names):
             self.report_unguarded(checker.unguarded)
         else:
             context.needs.update(checker.unguarded)
-        return simplify(expr, self._known)
+        expr = simplify(expr, self._known)
+        if excess := self.excess(expr):
+            raise parsed.error(node, "limit", excess)
+        return expr
+
+    def excess(self, expr: Expr) -> str:
+        """Which limit an expression is past, if any."""
+        return self._extent(expr).excess()
+
+    def _extent(self, expr: Expr) -> _Extent:
+        parts = depth = nesting = 0
+        level = [expr]
+        while level and parts <= MAX_PARTS:
+            parts, depth = parts + len(level), depth + 1
+            for node in level:
+                if type(node) is Ref and node.space == "let":
+                    own = self._extents.get(node.name, _Extent())
+                    parts, nesting = parts + own.parts, max(nesting, depth + own.nesting)
+            level = [child for node in level for child in children(node)]
+        return _Extent(parts, max(depth, nesting))
 
     def _known(self, node: Expr) -> Expr | None:
         return Const(self.socs[0], CHIP) if len(self.socs) == 1 and node == SOC else self.substitute(node)
@@ -162,19 +196,17 @@ class Scope(Names):
         if name in self._resolving:
             cycle = " -> ".join([*self._resolving[self._resolving.index(name) :], name])
             raise fault(span, "cycle", f"'{name}' is defined in terms of itself: {cycle}")
-        too_deep = Diagnostic(span, "limit", f"lets are nested more than {MAX_LET_DEPTH} deep")
         if len(self._resolving) >= MAX_LET_DEPTH:
-            raise SpecError([too_deep])
+            message = f"more than {MAX_LET_DEPTH} lets each wait for a later one"
+            raise fault(span, "limit", message, "write each after those that it reads")
         self._resolving.append(name)
         try:
             value = build(Context(needs=self._needs.setdefault(name, {})))
         finally:
             self._resolving.pop()
-        self._depths[name] = 1 + max(
-            (self._depths.get(ref.name, 0) for ref in refs(value) if ref.space == "let"), default=0
-        )
-        if self._depths[name] > MAX_LET_DEPTH:
-            raise SpecError([too_deep])
+        self._extents[name] = self._extent(value)
+        if excess := self._extents[name].excess():
+            raise fault(span, "limit", excess)
         self.lets[name] = value
 
     def lookup(self, name: str) -> Expr | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from opgen.diagnostics import Diagnostic
 from opgen.lower.scope import spelled
 from opgen.spec.model import Interface, Limits, Spec, Tensor
-from opgen.spec.source import Source
+from opgen.spec.source import restated
 
 # The definition's class stands beside these names of CANN.
 _TAKEN = {
@@ -36,15 +36,15 @@ def with_inherited_outputs(interface: Interface, socs: tuple[str, ...]) -> Inter
         if (source := inputs.get(output.name)) is None:
             return output
         name, span = spelled(output.name), output.span
-        same = dict.fromkeys(socs, (Source(output.name, span),))
-        size = Limits(exact=dict.fromkeys(socs, Source(f"len({name})", span)))
+        same = dict.fromkeys(socs, (restated(output.name, span),))
+        size = Limits(exact=dict.fromkeys(socs, restated(f"len({name})", span)))
         return replace(
             output,
             dtype=output.dtype or (same if source.dtype or interface.rows else {}),
             format=output.format or same,
-            shape=output.shape or Source(f"{name}[index].shape" if source.list else f"{name}.shape", span),
+            shape=output.shape or restated(f"{name}[index].shape" if source.list else f"{name}.shape", span),
             list=output.list or (size if source.list else None),
-            when=output.when or (Source(f"{name} is not None", span) if source.optional else None),
+            when=output.when or (restated(f"{name} is not None", span) if source.optional else None),
             doc=output.doc or source.doc,
         )
 

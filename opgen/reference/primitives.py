@@ -134,7 +134,7 @@ def _chunks(_: Call, source: Value, size: Value) -> Value:
 def _offsets(_: Call, sizes: Value) -> Value:
     if sizes is UNKNOWN:
         return UNKNOWN
-    offsets = [0]
+    offsets: list[Value] = [0]
     for size in sizes[:-1]:
         offsets.append(at_corners(operator.add, bounds(offsets[-1]), bounds(size)))
         if offsets[-1] is OVERFLOW:

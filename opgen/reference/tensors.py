@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from opgen.cann.dtypes import DTYPES, REAL_DTYPES
 from opgen.expr.types import BOOL, FLOAT, INT, INT_MAX, MAX_ITEMS, Type
@@ -24,6 +25,7 @@ from opgen.reference.values import (
 UNREADABLE = Fault("the contents are not available to the host")
 WRONG_DTYPE = Fault("the contents have a dtype that the spec does not read")
 
+_CONVERSIONS: dict[Type, Callable[[Value], Value]] = {BOOL: bool, INT: int, FLOAT: float32}
 # Binary digits, the least normal exponent as frexp counts it, and the first number that is too large.
 _NARROW_FLOATS = {"float16": (11, -13, 2.0**16), "bfloat16": (8, -125, 2.0**128)}
 
@@ -34,6 +36,7 @@ class View:
     tensor: Tensor
     exact: bool = True  # whether the layer must know everything
     on_host: bool = True
+    _converted: dict[Type, Value] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @property
     def dtype(self) -> str:
@@ -50,13 +53,19 @@ class View:
         given = self.tensor.value if self.on_host else None
         if given is None or len(given) < count:
             return UNREADABLE if self.exact else (unknown(item),) * count
-        if item == FLOAT and self.dtype in REAL_DTYPES:
-            return tuple(_as_stored(each, self.dtype) for each in given[:count])
-        if DTYPES[self.dtype].category not in ("integer", "bool"):
-            return WRONG_DTYPE
-        if any(each > INT_MAX for each in given):
-            return OVERFLOW
-        return tuple(map({BOOL: bool, INT: int, FLOAT: float32}[item], given[:count]))
+        if item not in self._converted:  # a rule on each member of a list may read them once for each
+            self._converted[item] = _convert(given[:count], self.dtype, item)
+        return self._converted[item]
+
+
+def _convert(given: tuple[Value, ...], dtype: str, item: Type) -> Value:
+    if item == FLOAT and dtype in REAL_DTYPES:
+        return tuple(_as_stored(each, dtype) for each in given)
+    if DTYPES[dtype].category not in ("integer", "bool"):
+        return WRONG_DTYPE
+    if any(each > INT_MAX for each in given):
+        return OVERFLOW
+    return tuple(map(_CONVERSIONS[item], given))
 
 
 def view(tensor: Tensor, layer: str, rank: int | None = None) -> View:

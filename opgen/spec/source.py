@@ -98,3 +98,8 @@ class Source:
         line, column, end_column = marks[first]
         end_column = max((mark[2] for mark in marks[first:stop] if mark[0] == line), default=end_column)
         return Span(self.span.path, line + 1, column + 1, end_column - column)
+
+
+def restated(text: str, span: Span) -> Source:
+    """Text that opgen wrote for the key at `span`. Every part of it is located there, as none is in the file."""
+    return Source(text, span, Joined(()))

@@ -13,7 +13,7 @@ TEXTS = [
     "what??/ ??) ??' ???=",
     "C:\\new\\x41\\u0041 ends in \\",
     "two\nlines\r\n#error no\tmore",
-    "形状必须一致é1 😀 \u202eabc \u2028",
+    "形状必须一致é1 😀 \u2028 \u202eabc",
     'R"(raw)" ${HOME} @X@ ; <b>|`',
     "\x01" + "7\x7ff",
 ]

@@ -52,8 +52,8 @@ FORMS = {
     "F": "F + F; F - F; F * F; F / F; -F; float(I); F if B else F; floats[I]; min(F, F); max(F, F)",
     "T": "T if B else T; [T, T][I]",
     "D": "D if B else D; [D, D][I]; O.dtype",
-    "L": """[I, I]; [I]; [*L, I]; [*L, *L]; L + L; L[I:]; L[:I]; L[I:I]; L[::-1]; [a] * N; N * [b, 1]; ints * N; [@I]; [@I]; G[I]
-        list(range(N)); list(range(N, N, N)); L if B else L; O.shape; replace(L, I, I)""",
+    "L": """[I, I]; [I]; [*L, I]; [*L, *L]; L + L; L[I:]; L[:I]; L[I:I]; L[::-1]; [a] * N; N * [b, 1]
+        ints * N; [@I]; [@I]; G[I]; list(range(N)); list(range(N, N, N)); L if B else L; O.shape; replace(L, I, I)""",
     "G": "[L, L]; [@L]; G[I:]; G + G; G if B else G; chunks(L, N); [*G, L]",
     "O": "O if B else O; ts[I]; [t for t in ts if t.rank != I][0]",
 }

@@ -22,7 +22,7 @@ class TextLibrary(Library):
         text = self._texts[path]
         return text.encode() if isinstance(text, str) else text
 
-    def _candidates(self):
+    def candidates(self):
         return iter(self.paths)
 
 

@@ -35,8 +35,7 @@ def check_against_python(sample, case, result):
     with suppress(oracle.Undecided):
         if which < len(sample.shown):
             value, got = oracle.value_of(text, case), logged_value(result)
-            # A string that is a constant becomes part of the message's own text, without quotes.
-            assert got[:1] == "<" if value is None else got in (oracle.logged(value), value), (text, case, got, value)
+            assert got[:1] == "<" if value is None else got == oracle.logged(value), (text, case, got, value)
         elif which < len(sample.shown) + len(sample.required):
             assert result["ok"] == bool(oracle.value_of(text, case)), (text, case, result)
 

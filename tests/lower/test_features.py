@@ -59,6 +59,22 @@ outputs:
 dtypes:
 {"".join(f"  - [{name}, bool, {'float32' if name == 'int64' else 'float16'}, int32]{chr(10)}" for name in INTEGERS)}
 """
+# Rules that InferShape must fold over the chips: on each member of a list, and under a `when`.
+CHIPS = """
+op: Chips
+socs: [ascend910b, ascend950]
+inputs: {xs: {list: true, dtype: int8, rank: {ascend910b: 1, ascend950: 2}}}
+attrs: {sizes: {type: int, list: true, default: []}}
+let: {squares: "[index * index for index in sizes]"}
+checks: [{id: positive, require: "all(index > 0 for index in sizes)"}]
+outputs: {y: {dtype: xs, shape: [], when: "soc == 'ascend950'"}}
+tiling: {data: {areas: squares}}
+"""
+
+
+def chips(*shapes, layer="infershape", **attrs):
+    inputs = {"xs": [tensor(*shape, dtype="int8") for shape in shapes]}
+    return {"op": "Chips", "layer": layer, "inputs": inputs, "attrs": attrs}
 
 
 def operands(layer="tiling", soc="ascend910b", outputs=None, **changes):
@@ -173,23 +189,24 @@ CASES = {
     "no-contents": (contents([]), {"y": []}),
     "unknown-contents": (contents(None, length=2), {"y": [-1, -1]}),
     "unknown-filter": (contents([3, 4], keep=tensor(2, dtype="bool")), {"y": [-2]}),
-    "tiling-needs-contents": (
-        contents(None, length=2, layer="tiling", outputs={"y": {"shape": [1, 1]}}),
-        "y.shape.given",
-    ),
+    "tiling-needs-contents": (contents(None, length=2, layer="tiling", outputs={"y": {"shape": [1, 1]}}), "y.shape"),
     "upto-inferred": (contents([1, 1]), {"found": [-1, 2]}),
     "upto-allocated": (contents([1, 1], layer="tiling"), {"found": [6, 2]}),
     "private": (contents([1], layer="tiling", attrs={"width": 5}), {"found": [3, 5]}),
     "let-on-this-chip": (contents([1] * 3, layer="tiling", soc="ascend950"), "whole"),
     "let-on-another-chip": (contents([1] * 3, layer="tiling"), {"y": [1] * 3}),
     "let-on-some-chip": (contents([1] * 3), {"y": [1] * 3}),
+    "members-fit-one-chip": (chips([1, 1], [2, 2]), {"y": [-2]}),
+    "members-fit-no-one-chip": (chips([1], [2, 2]), "socs.limits"),
+    "loop-variable-named-index": (chips([1], sizes=[1, 0]), "positive"),
+    "loop-variable-overflows": (chips([1], layer="tiling", sizes=[2**32]), "tiling.data.areas"),
     "no-such-row": (contents([1], "int64", layer="tiling", outputs={"y": {"dtype": "float16"}}), "dtypes"),
 }
 
 
 @pytest.fixture(scope="module")
 def probe():
-    return Probe(OPERANDS, CONTENTS)
+    return Probe(OPERANDS, CONTENTS, CHIPS)
 
 
 @pytest.fixture(scope="module")
@@ -252,6 +269,6 @@ def test_only_inputs_whose_contents_are_read_are_value_dependent(probe):
 
 
 def test_config_is_per_chip(probe):
-    assert probe.operator.config["ascend910b"]["DynamicFormatFlag"] is False
+    assert probe.operator.config["ascend910b"]["DynamicFormat"] is False
     assert "opFile.value" not in probe.operator.config["ascend910b"]
     assert probe.operator.config["ascend950"]["opFile.value"] == "operands_apt"

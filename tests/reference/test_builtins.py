@@ -61,7 +61,7 @@ def integers(count, each=INTS):
 
 def numpy_reduce(shapes, axes, keep):
     if not shapes[0]:
-        return [[] for axis in [0, *axes] if (0, -1).index(axis) >= 0][0]
+        return [] if set(axes) <= {0, -1} else None
     over = {range(len(shapes[0]))[axis] for axis in axes}
     return np.zeros(shapes[0]).sum(axis=tuple(over), keepdims=keep).shape
 
@@ -151,6 +151,7 @@ BUILTINS = {
     "align_down": integer_case("align_down(a, b)", 2, aligned(math.floor)),
     "axis": integer_case("axis(a, b)", 2, lambda a, rank: range(rank)[a]),
 }
+FORMULA = "".join(f"{each[0]} if which == {i} else " for i, each in enumerate(BUILTINS.values())) + "[]"
 SPEC = f"""
 op: Builtins
 socs: [ascend910b]
@@ -160,7 +161,7 @@ let: {{x: "xs[0]", a: "v.value[0]", b: "v.value[1]", c: "v.value[2]"}}
 outputs:
   y:
     dtype: xs
-    shape: {json.dumps(" else ".join(f"{each[0]} if which == {i}" for i, each in enumerate(BUILTINS.values())))[:-1]} else []"
+    shape: {json.dumps(FORMULA)}
 """
 QUICK = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 
