@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from opgen.expr.nodes import Call, Cond, Const, Expr, Loop, Ref, is_call, rewrite
+from opgen.expr.nodes import Call, Cond, Const, Expr, Loop, Ref, is_call, rewrite, walk
 from opgen.expr.show import show
+from opgen.ir.any_chip import for_any_chip
 from opgen.ir.operator import Contract, Entry, KindPlan, Operator, Result, Tiling
+from opgen.ir.programs import rules_in
 from opgen.ir.rules import Rule
 
 Explanation = dict[str, Any]  # as JSON
@@ -20,12 +23,24 @@ def explain(operator: Operator) -> Explanation:
     return {
         "op": operator.name,
         "summary": operator.summary,
-        **words.contract([*contract.rules, *(tiling.rules if tiling else ())]),
+        **words.contract([*_as_enforced(contract), *(tiling.rules if tiling else ())]),
         "tiling": tiling and words.tiling(tiling),
         "columns": [each.name for each in (*contract.inputs, *contract.outputs)],
         "rows": rows,
         "entries": list(map(_entry, operator.entries)),
     }
+
+
+def _as_enforced(contract: Contract) -> list[Rule]:
+    """InferShape cannot see the chip: for the rules that depend on it, it has one rule or none."""
+    inferring = for_any_chip(rules_in(contract, "infershape"), contract.socs, dict(contract.lets))
+    kept, own = set(inferring), set(contract.rules)
+    rules = [
+        rule if rule in kept else replace(rule, layers=tuple(each for each in rule.layers if each != "infershape"))
+        for rule in contract.rules
+    ]
+    rules += [replace(rule, layers=("infershape",)) for rule in inferring if rule not in own]
+    return sorted(rules, key=lambda rule: rule.stage)
 
 
 def _entry(entry: Entry) -> Explanation:
@@ -44,6 +59,7 @@ def _listed(texts: Sequence[str]) -> str:
 class _Words:
     def __init__(self, contract: Contract) -> None:
         self._contract = contract
+        self._updated = {each.ref for each in contract.outputs if each.in_place and each.ref.space == "output"}
 
     def contract(self, rules: Sequence[Rule]) -> Explanation:
         lets = self._contract.lets
@@ -83,18 +99,20 @@ class _Words:
         condition = rule.condition
         if not isinstance(condition, Call) or not condition.args:
             return self.formula(condition)
+        if any(is_call(node, "passes") for node in walk(condition)):
+            return "some chip takes the call, by the rules that depend on the chip"
         subject = condition.args[0]
         if rule.id.endswith(".shape.given"):
-            return f"the given {self.formula(subject)} is {self.formula(condition.args[1])}"
+            return f"the given {self.formula(subject)} is {self._whole(condition.args[1])}"
         match condition.function:
             case "present" if rule.null:
-                return f"{show(subject)} is given"
+                return f"{self.formula(subject)} is given"
             case "present" if rule.id == f"{show(subject)}.max":
                 return f"{show(subject)} fits in int64"
             case "is_concrete":
                 return f"every dim of {self.formula(subject)} is known"
             case "is_shape":
-                return f"{self.formula(subject)} is a valid shape"
+                return f"{self._whole(subject)} is a valid shape"
             case "ok" | "known":
                 return self._computable(subject)
             case "in_rows":
@@ -110,7 +128,7 @@ class _Words:
         if isinstance(value, Call) and value.function in ("merge", "broadcast"):
             verb = "agree" if value.function == "merge" else "broadcast together"
             return f"{_listed([self._member(each) for each in value.args])} {verb}"
-        return f"{self.formula(value)} can be computed"
+        return f"{self._whole(value)} can be computed"
 
     def _member(self, expr: Expr) -> str:
         """One of several values that are held together. An unknown branch takes no part."""
@@ -120,13 +138,22 @@ class _Words:
             return f"{self._member(expr.otherwise)} (unless {self.formula(expr.test)})"
         if isinstance(expr, Call) and expr.function == "spread":
             return f"the members of {self.formula(expr.args[0])}"
-        return f"({self.formula(expr)})" if isinstance(expr, Cond) else self.formula(expr)
+        return self._whole(expr)
+
+    def _whole(self, expr: Expr) -> str:
+        """The formula as part of a sentence, in brackets if it has words of its own."""
+        written = rewrite(expr, self._spelled_out)
+        return f"({show(written)})" if isinstance(written, Cond) else show(written)
 
     def formula(self, expr: Expr) -> str:
         """The expression with opgen's own lets written out. Those of the spec keep their names."""
         return show(rewrite(expr, self._spelled_out))
 
     def _spelled_out(self, node: Expr) -> Expr | None:
+        if isinstance(node, Ref) and node in self._updated:
+            return Ref(f"updated {node.name}", node.space, node.type)
+        if isinstance(node, Call) and node.implicit and node.function in ("shape", "dtype"):
+            return Call(node.function, (rewrite(node.args[0], self._spelled_out),), node.type)
         if isinstance(node, Ref) and node.space == "let" and "." in node.name:
             if node.name.startswith("data."):
                 return Ref(node.name.removeprefix("data.").replace(".", "_"), "let", node.type)

@@ -23,7 +23,7 @@ def mismatches(expect: Any, result: Mapping[str, Any]) -> list[str]:
             ]
     try:
         return list(_details(expect, result))
-    except (AttributeError, KeyError, TypeError):
+    except (AttributeError, KeyError, TypeError, RecursionError):
         raise CaseError("expect does not have the form of a result") from None
 
 

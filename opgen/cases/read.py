@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from opgen.cann.chips import CHIPS, find_chip
-from opgen.cases.values import CaseError, read_map, read_tensor, read_value
+from opgen.cases.values import MAX_TENSORS, CaseError, read_list, read_map, read_tensor, read_value, shown
 from opgen.diagnostics import did_you_mean
 from opgen.ir.operands import Operand
 from opgen.ir.operator import Contract, Entry
@@ -24,7 +24,7 @@ def read_call(case: Any, engine: ReferenceEngine) -> Call:
     case = read_map(case, "the case", _KEYS)
     layer = case.get("layer", "aclnn" if "api" in case else "infershape")
     if layer not in LAYERS:
-        raise CaseError(f"layer must be one of {', '.join(LAYERS)}, not {layer!r}")
+        raise CaseError(f"layer must be one of {', '.join(LAYERS)}, not {shown(layer)}")
     key, targets = ("api", engine.apis) if layer == "aclnn" else ("op", engine.nodes)
     name = case.get(key)
     if not isinstance(name, str):
@@ -43,7 +43,7 @@ def read_call(case: Any, engine: ReferenceEngine) -> Call:
 def _soc(case: Mapping[str, Any], contract: Contract) -> str:
     written = case.get("soc") or contract.socs[0]
     if not (soc := isinstance(written, str) and find_chip(written)):
-        raise CaseError(f"{written!r} is not a chip; they are {', '.join(CHIPS)}")
+        raise CaseError(f"{shown(written)} is not a chip; they are {', '.join(CHIPS)}")
     return soc
 
 
@@ -77,8 +77,8 @@ def with_outputs(call: Call, node: Node, given: Mapping[str, Any]) -> Call:
     """The call with its outputs: as `given` in JSON, and otherwise as the inputs call for."""
     outputs = node.operator.contract.outputs
     for output in outputs:
-        if output.is_list and not isinstance(given.get(output.name) or [], list):
-            raise CaseError(f"{output.name} must be a list of tensors")
+        if output.is_list:
+            read_list(given.get(output.name) or [], output.name, MAX_TENSORS)
     lengths = {each.name: len(given[each.name] or ()) for each in outputs if each.is_list and each.name in given}
     computed: dict[str, Any] = node.computed_outputs(call, lengths)
     for output in (each for each in outputs if each.name in given):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import reprlib
 from collections.abc import Callable, Collection, Mapping
 from math import prod
 from typing import Any
@@ -23,14 +24,14 @@ class CaseError(Exception):
     """A case that cannot be run. The text names the operand and the cause."""
 
 
-def _shown(value: Any) -> str:
-    text = repr(value)
+def shown(value: Any) -> str:
+    text = reprlib.repr(value)
     return text if len(text) <= 40 else text[:37] + "..."
 
 
 def read_map(value: Any, what: str, keys: Collection[str]) -> Mapping[str, Any]:
     if not isinstance(value, dict):
-        raise CaseError(f"{what} must be an object, not {_shown(value)}")
+        raise CaseError(f"{what} must be an object, not {shown(value)}")
     for key in value:
         if key not in keys:
             raise CaseError(
@@ -39,34 +40,36 @@ def read_map(value: Any, what: str, keys: Collection[str]) -> Mapping[str, Any]:
     return value
 
 
-def _list(value: Any, what: str, most: int) -> list[Any]:
+def read_list(value: Any, what: str, most: int) -> list[Any]:
     if not isinstance(value, list):
-        raise CaseError(f"{what} must be a list, not {_shown(value)}")
+        raise CaseError(f"{what} must be a list, not {shown(value)}")
     if len(value) > most:
-        raise CaseError(f"{what} has {len(value)} items, but a case may have at most {most}")
+        raise CaseError(f"{what} has {len(value):,} items, but a case may have at most {most:,}")
     return value
 
 
 def _int(value: Any, what: str, least: int = INT_MIN, most: int = INT_MAX) -> int:
     value = int(value) if isinstance(value, float) and value.is_integer() else value
-    if type(value) is not int or not least <= value <= most:
-        raise CaseError(f"{what} must be an integer from {least} to {most}, not {_shown(value)}")
+    if type(value) is not int:
+        raise CaseError(f"{what} must be an integer, not {shown(value)}")
+    if not least <= value <= most:
+        raise CaseError(f"{what} must be an integer from {least} to {most}, not {shown(value)}")
     return value
 
 
 def _ints(value: Any, what: str, most: int = MAX_RANK) -> tuple[int, ...]:
-    return tuple(_int(each, f"an item of {what}") for each in _list(value, what, most))
+    return tuple(_int(each, f"an item of {what}") for each in read_list(value, what, most))
 
 
 def _float(value: Any, what: str) -> float:
     if not isinstance(value, int | float) or (isinstance(value, int) and abs(value) > 2**1000):
-        raise CaseError(f"{what} must be a number, not {_shown(value)}")
+        raise CaseError(f"{what} must be a number, not {shown(value)}")
     return float(value)
 
 
 def _bool(value: Any, what: str) -> bool:
     if not isinstance(value, int) or value not in (0, 1):
-        raise CaseError(f"{what} must be true or false, not {_shown(value)}")
+        raise CaseError(f"{what} must be true or false, not {shown(value)}")
     return bool(value)
 
 
@@ -75,13 +78,13 @@ def _dtype(value: Any, what: str) -> str:
         BY_CODE[value].name if type(value) is int and value in BY_CODE else isinstance(value, str) and find_dtype(value)
     )
     if not found:
-        raise CaseError(f"{what} must be a dtype, not {_shown(value)}")
+        raise CaseError(f"{what} must be a dtype, not {shown(value)}")
     return found
 
 
 def _format(value: Any, what: str) -> str:
     if not (found := isinstance(value, str) and find_format(value)):
-        raise CaseError(f"{what} must be a format, not {_shown(value)}")
+        raise CaseError(f"{what} must be a format, not {shown(value)}")
     return found
 
 
@@ -112,7 +115,8 @@ def read_tensor(value: Any, name: str) -> Tensor:
     facts["offset"] = _int(written.get("offset", 0), f"{name}.offset", 0)
     if "range" in written:
         facts["range"] = tuple(
-            _ints(each, f"an item of {name}.range", 2) for each in _list(written["range"], f"{name}.range", MAX_RANK)
+            _ints(each, f"an item of {name}.range", 2)
+            for each in read_list(written["range"], f"{name}.range", MAX_RANK)
         )
         if any(len(each) != 2 for each in facts["range"]):
             raise CaseError(f"each item of {name}.range must be [least, greatest]")
@@ -122,7 +126,7 @@ def read_tensor(value: Any, name: str) -> Tensor:
     if "value" in written:
         given = written["value"] if isinstance(written["value"], list) else [written["value"]]
         facts["value"] = tuple(
-            _element(each, dtype, f"an item of {name}.value") for each in _list(given, f"{name}.value", MAX_VALUES)
+            _element(each, dtype, f"an item of {name}.value") for each in read_list(given, f"{name}.value", MAX_VALUES)
         )
         if min(shape, default=0) >= 0 and len(given) != prod(shape):
             raise CaseError(f"{name}.value has {len(given)} items, but the shape {list(shape)} holds {prod(shape)}")
@@ -148,13 +152,14 @@ def read_value(value: Any, operand: Operand, ctype: str | None = None) -> Any:
             raise CaseError(f"{name} is a {ctype}, and needs a value")
         return None
     if kind == "tensor_list":
-        members = enumerate(_list(value, name, MAX_TENSORS))
+        members = enumerate(read_list(value, name, MAX_TENSORS))
         return tuple(None if each is None and ctype else read_tensor(each, f"{name}[{i}]") for i, each in members)
     if kind == "list_list_int":
-        return tuple(_ints(each, f"an item of {name}", MAX_VALUES) for each in _list(value, name, MAX_TENSORS))
+        return tuple(_ints(each, f"an item of {name}", MAX_VALUES) for each in read_list(value, name, MAX_TENSORS))
     if kind.endswith("_list"):
         return tuple(
-            _READERS[kind.removesuffix("_list")](each, f"an item of {name}") for each in _list(value, name, MAX_VALUES)
+            _READERS[kind.removesuffix("_list")](each, f"an item of {name}")
+            for each in read_list(value, name, MAX_VALUES)
         )
     if kind in ("int", "uint"):
         bits = int(width[0]) if (width := re.search(r"\d+", ctype or "64")) else 32
@@ -166,7 +171,7 @@ def read_value(value: Any, operand: Operand, ctype: str | None = None) -> Any:
 
 def _string(value: Any, what: str) -> str:
     if not isinstance(value, str) or any(c == "\0" or "\ud800" <= c <= "\udfff" for c in value):
-        raise CaseError(f"{what} must be text, not {_shown(value)}")
+        raise CaseError(f"{what} must be text, not {shown(value)}")
     return value
 
 

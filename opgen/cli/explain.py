@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from opgen.cli.report import printable as printable
+from opgen.diagnostics import printable
 from opgen.explain import Explanation, explain
 from opgen.lower.library import load_library
 

@@ -6,11 +6,12 @@ import argparse
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from opgen.cases.expect import mismatches
+from opgen.cases.file import read_cases
 from opgen.cases.read import LAYERS, read_call
 from opgen.cases.values import CaseError
 from opgen.cases.write import result_of
@@ -53,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     if flagged == bool(args.cases):
         raise UsageError("give either --cases FILE, or one case with flags such as --input x='float16[2,3]'")
     reference = ReferenceEngine(operators, library.launched)
-    cases = [_case_from_flags(args, operators)] if flagged else list(_read_cases(args.cases))
+    cases = [_case_from_flags(args, operators)] if flagged else _read_cases(args.cases)
     calls = [_call(case, reference) for case in cases]
     runnable = [call for call in calls if isinstance(call, Call)]
     outcomes = reference.run(runnable) if args.engine == "reference" else _compiled(args, library, operators, runnable)
@@ -61,8 +62,13 @@ def run(args: argparse.Namespace) -> int:
     for number, (case, call) in enumerate(zip(cases, calls, strict=True), 1):
         result = _result(case, next(outcomes) if isinstance(call, Call) else Outcome(error=str(call)))
         status = max(status, 2 if "error" in result else "mismatches" in result)
-        print(json.dumps({"id": case.get("id", number) if isinstance(case, dict) else number, **result}))
+        print(json.dumps({"id": _id(case, number), **result}))
     return int(status)
+
+
+def _id(case: Any, number: int) -> Any:
+    given = case.get("id") if isinstance(case, dict) else None
+    return given if isinstance(given, str | int | float) else number
 
 
 def _compiled(
@@ -94,22 +100,11 @@ def _result(case: Any, outcome: Outcome) -> dict[str, Any]:
     return {**result, "mismatches": found} if found else result
 
 
-def _read_cases(path: str) -> Iterable[Any]:
-    data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8; save it as UTF-8") from None
-    # Not splitlines, which also breaks at characters that JSON allows inside a string.
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        try:
-            if line.strip():
-                yield json.loads(line)
-        except (ValueError, RecursionError) as error:
-            place = f"{path}:{number}:{getattr(error, 'colno', 1)}"
-            yield CaseError(
-                f"{place}: not a line of JSON ({getattr(error, 'msg', 'too large')}); write each case on one line"
-            )
+def _read_cases(path: str) -> list[Any]:
+    if path == "-":
+        return read_cases(sys.stdin.buffer, "standard input")
+    with open(path, "rb") as file:
+        return read_cases(file, path)
 
 
 def _case_from_flags(args: argparse.Namespace, operators: Sequence[Operator]) -> dict[str, Any]:
@@ -152,5 +147,5 @@ def _flag_value(text: str) -> Any:
                 "value": contents and json.loads(contents),
             }
         return json.loads(text)
-    except ValueError:
+    except (ValueError, RecursionError):
         return text
