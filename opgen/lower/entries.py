@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from opgen.cann.promotion import size_of
 from opgen.diagnostics import SpecError, did_you_mean, fault
 from opgen.expr.build import length, literal
 from opgen.expr.nodes import Cond, Expr, Launch, call, is_call, number, refs, walk
@@ -62,7 +63,8 @@ class _EntryLowering:
         draft, entry, scope = self._draft, self._entry, self._draft.scope
         lowering = Lowering(draft, mixed_lists=[param.name for param in entry.params if "dtype" in param.given])
         lowering.lower()
-        lowering.add_checks(tuple(self._inheritance.checks(self._core.kind_checks)), Stage.TILING)
+        kind_checks = self._inheritance.kind_checks(lambda name: _has_odd_size(lowering, name))
+        lowering.add_checks(tuple(kind_checks), Stage.TILING)
         kernel_args_rules(
             draft, self._inheritance.max_kernel_args(), launch_size(draft), "max_kernel_args", Stage.LENGTHS
         )
@@ -143,7 +145,7 @@ class _EntryLowering:
         return tuple(self._outputs_of(launch(operator, given)))
 
     def _argument(self, value: Expr, when: Expr | None, operand: Operand, param: Param) -> Expr:
-        converted = as_input(value, operand, self._core.operator) if operand.role == "input" else value
+        converted = as_input(value, operand, self._core.operator, param.own.span) if operand.role == "input" else value
         if converted is None or converted.type != operand.ref.type:
             message = (
                 f"'{param.name}' cannot be passed as '{operand.name}', which is a {operand.kind.replace('_', ' ')}"
@@ -179,6 +181,12 @@ class _EntryLowering:
                 hint = "give it a `like`, or say what to launch with `run`"
                 raise fault(output.span, "unmapped", f"'{output.name}' stands for no output of the operator", hint)
             yield results if len(outputs) == 1 else call("at", TENSOR, results, number(positions[output.name]))
+
+
+def _has_odd_size(lowering: Lowering, name: str) -> bool:
+    tensors = (each for each in lowering.draft.tensors if each.name == name)
+    dtypes = [dtype for each in tensors for dtype in lowering.possible_dtypes(each.ref)]
+    return not dtypes or any(size_of(dtype) is None for dtype in dtypes)
 
 
 def _c_type(operand: Operand, written: bool) -> str:

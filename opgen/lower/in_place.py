@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+from opgen.cann.dtypes import find_dtype
 from opgen.diagnostics import fault
 from opgen.lower.renaming import Renaming
 from opgen.lower.scope import spelled
@@ -29,10 +30,7 @@ def in_place_twin(entry: Entry) -> Entry:
 
     def renamed(value: Any) -> Any:
         if isinstance(value, Source):
-            text = value.text.strip()
-            if text in merged:
-                return Source(SELF_REF, value.span)
-            return value if "::" in text or text == "?" else renaming.source(value)
+            return Source(SELF_REF, value.span) if value.text.strip() in merged else renaming.source(value)
         if isinstance(value, Check):
             message = value.message and renaming.message(value.message)
             return replace(value, require=renamed(value.require), when=renamed(value.when), message=message)
@@ -46,5 +44,25 @@ def in_place_twin(entry: Entry) -> Entry:
             return {key: renamed(each) for key, each in value.items()}
         return tuple(map(renamed, value)) if isinstance(value, tuple) else value
 
-    twin: Entry = renamed(replace(entry, inplace=None))
+    twin: Entry = renamed(replace(entry, inplace=None, params=_sharing_dtypes(entry.params, source, outputs[0])))
     return replace(twin, name=f"Inplace{entry.name}")
+
+
+def _sharing_dtypes(params: tuple[Param, ...], source: Param, output: Param) -> tuple[Param, ...]:
+    """Where both params list their dtypes by name, each keeps the common ones, so that one rule states them."""
+    read, written = source.own.dtype, output.own.dtype
+    names = {param.name for param in params}
+    listed = (each.text for choices in (*read.values(), *written.values()) for each in choices)
+    if not (read and written and all(text not in names and find_dtype(text) for text in listed)):
+        return params
+    common = {}
+    for soc, choices in read.items():
+        storable = {find_dtype(each.text) for each in written[soc]}
+        common[soc] = tuple(each for each in choices if find_dtype(each.text) in storable)
+        if not common[soc]:
+            message = f"'{source.name}' and '{output.name}' have no dtype in common on {soc}, so they cannot be one"
+            raise fault(source.own.span, "inplace", message)
+    return tuple(
+        replace(param, own=replace(param.own, dtype=common)) if param is source or param is output else param
+        for param in params
+    )

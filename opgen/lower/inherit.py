@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import ast
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from opgen.cann.dtypes import find_dtype
-from opgen.cann.formats import find_format
 from opgen.expr.build import literal
+from opgen.expr.parse import Parsed
 from opgen.expr.show import show
 from opgen.lower.operator import Core
-from opgen.lower.renaming import Renaming
+from opgen.lower.renaming import Renaming, unused_name
 from opgen.lower.scope import spelled
 from opgen.spec.model import Attr, Broadcast, Check, Entry, Interface, Let, Limits, Param, PerChip, Row, Tensor
 from opgen.spec.source import Source
 
 T = TypeVar("T")
+# Where the messages of a tiling kind name an operand: "needs x (...) to have the shape of y".
+_NAMED_OPERAND = re.compile(r"(?<=needs )\w+(?= \()|(?:(?<= of )|(?<= as )|(?<= broadcast to ))\w+$")
 
 
 class Inheritance:
@@ -29,14 +32,18 @@ class Inheritance:
         # Reversed, so that the first param like an operand stands for it.
         self.mapped = {param.like.text: param for param in reversed(entry.params) if param.like}
         self.launches_once = not entry.run and not entry.manual
-        self._own_names = {*(param.name for param in entry.params), *(let.name for let in entry.lets)}
-        self._renaming = self._operand_renaming()
-        self._add_lets_and_dims()
+        self._renaming = self._whole_renaming()
+        self._drop_unreadable()
 
-    def _operand_renaming(self) -> Renaming:
+    def _whole_renaming(self) -> Renaming:
         op = self._op
-        declared = {*map(spelled, self._operands), *(spelled(let.name) for let in op.lets), *self._core.dims}
+        own = {spelled(param.name): param.own.span for param in self._entry.params}
+        own |= {spelled(let.name): let.span for let in self._entry.lets}
+        computed = [*(spelled(let.name) for let in op.lets), *self._core.dims]
+        declared = {*map(spelled, self._operands), *computed}
         replacements: dict[str, str] = {}
+        for name in computed:
+            replacements[name] = unused_name(name, {*own, *declared, *replacements.values()}) if name in own else name
         accessors: dict[tuple[str, str], str] = {}
         presence: dict[str, bool] = {}
         for name, operand in self._operands.items():
@@ -54,7 +61,7 @@ class Inheritance:
                 accessors |= {(spelled(name), fact): text for fact, text in facts.items()}
             else:
                 replacements[spelled(name)] = spelled(param.name)
-        return Renaming(declared, replacements, accessors, presence)
+        return Renaming(declared, replacements, accessors, presence, own)
 
     def _unmapped_attr(self, attr: Attr) -> str | None:
         if attr.length_of and (param := self.mapped.get(attr.length_of.text)):
@@ -69,20 +76,37 @@ class Inheritance:
         operand = next(each for each in self._core.operator.contract.attrs if each.name == attr.name)
         return None if attr.default is None else show(literal(attr.default, operand.ref.type))
 
-    def _add_lets_and_dims(self) -> None:
-        """Starts from all of them, and drops those that read something which the entry lacks until none does."""
-        renaming, lets = self._renaming, {spelled(let.name): let for let in self._op.lets}
-        for name in (*lets, *self._core.dims):
-            renaming.replacements[name] = name + "_" * (name in self._own_names)
+    def _drop_unreadable(self) -> None:
+        """Drops the lets and dims that read something which the entry lacks, until none does."""
+        lets, counted = {spelled(let.name): let for let in self._op.lets}, self._counted_dims()
         while True:
             lost = [
                 name for name, let in lets.items() if self._per_chip(let.value).keys() != self._chips(let.value).keys()
             ]
             lost += [name for name, inputs in self._core.dims.items() if not any(map(self._keeps_pattern, inputs))]
-            if not (lost := [name for name in lost if name in renaming.replacements]):
+            kept = {name: text for name, text in self._renaming.replacements.items() if name not in lost}
+            kept |= {name: counted[name] for name in lost if name in counted}
+            if kept == self._renaming.replacements:
                 return
-            for name in lost:
-                del renaming.replacements[name]
+            self._renaming = replace(self._renaming, replacements=kept)
+
+    def _counted_dims(self) -> dict[str, str]:
+        """The dims that an array gives by its length, for when no tensor param binds them."""
+        counted: dict[str, str] = {}
+        for operand in self._op.inputs:
+            count = self._renaming.accessors.get((spelled(operand.name), "numel"))
+            dim = _only_dim(operand) if count and not operand.optional else None
+            if count and dim and dim.text in self._core.dims:
+                counted.setdefault(dim.text, count)
+        return counted
+
+    def _array_length(self, param: Param, operand: Tensor) -> Limits:
+        limits = self._limits(operand.numel) or Limits()
+        dim = _only_dim(operand)
+        size = dim and self._renaming.source(dim)
+        if size is None or limits.exact or size.text == f"len({spelled(param.name)})":
+            return limits
+        return replace(limits, exact=dict.fromkeys(self._entry.socs, size))
 
     def _keeps_pattern(self, name: str) -> bool:
         param, operand = self.mapped.get(name), self._operands[name]
@@ -94,8 +118,7 @@ class Inheritance:
         return {soc: values[soc] for soc in self._entry.socs if soc in values}
 
     def _per_chip(self, sources: PerChip[Source]) -> dict[str, Source]:
-        renamed = {source: self._renaming.source(source) for source in set(sources.values())}
-        return {soc: each for soc, source in self._chips(sources).items() if (each := renamed[source])}
+        return {soc: each for soc, source in self._chips(sources).items() if (each := self._renaming.source(source))}
 
     def _limits(self, limits: Limits | None) -> Limits | None:
         if limits is None or "aclnn" not in limits.at:
@@ -109,10 +132,7 @@ class Inheritance:
             if param and isinstance(param.own, type(self._operands[text])):
                 return Source(param.name if isinstance(param.own, Tensor) else spelled(param.name), source.span)
             return self._renaming.source(Source(spelled(text), source.span))
-        is_name = spelled(text) not in self._renaming.declared and (
-            find_dtype(text) or find_format(text) or text == "any"
-        )
-        return source if is_name else self._renaming.source(source)
+        return self._renaming.source(source)
 
     def _choices(self, tensor: Tensor, fact: int, output: bool) -> dict[str, tuple[Source, ...]]:
         """The renamed choices, or where they read something that the entry lacks, all that the rows hold."""
@@ -154,7 +174,7 @@ class Inheritance:
         elif isinstance(operand, Tensor):
             inherited = {
                 "optional": operand.optional,
-                **({"list": self._limits(operand.numel) or Limits()} if param.own.list else {}),
+                **({"list": self._array_length(param, operand)} if param.own.list else {}),
             }
         inherited |= {"doc": operand.doc} if operand else {}
         kept = {
@@ -170,7 +190,7 @@ class Inheritance:
         inputs = tuple(each for param, each in declared if isinstance(each, Tensor) and not param.out)
         outputs = tuple(each for param, each in declared if isinstance(each, Tensor) and param.out)
         in_place = tuple(
-            Tensor(param.name, param.own.span, shape=_own_shape(param, operand), list=operand.list and Limits())
+            Tensor(param.name, param.own.span, shape=self._own_shape(param, operand), list=operand.list and Limits())
             for name, param in self.mapped.items()
             if not param.out and not entry.manual and isinstance(operand := self._operands[name], Tensor)
             if any(each.name == name for each in self._op.outputs)
@@ -182,12 +202,31 @@ class Inheritance:
             if spelled(let.name) in self._renaming.replacements
         )
         attrs = tuple(each for _, each in declared if isinstance(each, Attr))
-        checks = (*self.checks(self._op.checks), *entry.checks)
+        checks = (*self._checks(self._op.checks), *entry.checks)
         return Interface(
             inputs, attrs, (*outputs, *in_place), entry.broadcast or self._broadcast(), (*lets, *entry.lets), checks
         )
 
-    def checks(self, checks: tuple[Check, ...]) -> Iterator[Check]:
+    def _own_shape(self, param: Param, operand: Tensor) -> Source:
+        if operand.list and "index" in self._renaming.own:
+            raise self._renaming.hides("index")
+        return Source(f"{spelled(param.name)}{'[index]' if operand.list else ''}.shape", param.own.span)
+
+    def kind_checks(self, has_odd_size: Callable[[str], bool]) -> Iterator[Check]:
+        """The limits of the tiling kind. `has_odd_size` says whether a param's elements may not be whole bytes."""
+
+        def outer(name: str) -> str:
+            return self.mapped[name].name if name in self.mapped else name
+
+        for check in self._checks(self._core.kind_checks):
+            assert check.id and check.message
+            _, name, *key = check.id.text.split(".")
+            if key != ["dtype"] or has_odd_size(outer(name)):
+                id = f"tiling.{outer(name)}.{key[0]}" if key else check.id.text
+                message = _NAMED_OPERAND.sub(lambda found: outer(found[0]), check.message.text)
+                yield replace(check, id=Source(id, check.id.span), message=Source(message, check.message.span))
+
+    def _checks(self, checks: tuple[Check, ...]) -> Iterator[Check]:
         for check in checks:
             when = check.when and self._renaming.source(check.when)
             require = self._renaming.source(check.require)
@@ -224,5 +263,10 @@ class Inheritance:
         return [name for _, name in kept], rows if kept else {}
 
 
-def _own_shape(param: Param, operand: Tensor) -> Source:
-    return Source(f"{spelled(param.name)}{'[index]' if operand.list else ''}.shape", param.own.span)
+def _only_dim(tensor: Tensor) -> Source | None:
+    """What the pattern of a one-dimensional input says of its length."""
+    pattern = tensor.shape and Parsed(tensor.shape).tree
+    if not (tensor.shape and isinstance(pattern, ast.List) and len(pattern.elts) == 1):
+        return None
+    text = ast.unparse(pattern.elts[0])
+    return None if text == "_" or text.startswith("*") else Source(text, tensor.shape.span)

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable, Mapping, Sequence
 
 from opgen.cann.stock import STOCK, L0Function
-from opgen.diagnostics import did_you_mean
+from opgen.diagnostics import Span, did_you_mean, fault
 from opgen.expr.build import length, literal, read
 from opgen.expr.calls import article, check_arity
 from opgen.expr.names import Typing
@@ -87,7 +87,7 @@ class Launcher:
             raise checker.places.error(
                 node, "type", "a tensor is needed, but this is a scalar", "write cast(scalar, dtype)"
             )
-        return as_input(value, param, operator) or checker.convert(node, value, TENSOR)
+        return as_input(value, param, operator, checker.places.span(node)) or checker.convert(node, value, TENSOR)
 
     def _foreign_argument(self, checker: Typing, node: ast.expr, kind: str) -> Expr:
         return checker.convert(node, checker.maybe_absent(node), KIND_TYPES[kind])
@@ -123,12 +123,17 @@ class Launcher:
         return Rounds(checker.expect(node.args[1], TENSORS), size, group, body, TENSOR)
 
 
-def as_input(value: Expr, param: Operand, operator: Operator) -> Expr | None:
+def as_input(value: Expr, param: Operand, operator: Operator, span: Span) -> Expr | None:
     """Numbers given for an input become a host tensor: int64, unless the operator takes only something else."""
     if value.type == param.ref.type:
         return value
     if param.is_list or (value.type.item or value.type) not in (INT, BOOL):
         return None
+    if param.rank not in (None, 1):
+        message = (
+            f"numbers are passed as a tensor of rank 1, but '{param.name}' of {operator.name} has rank {param.rank}"
+        )
+        raise fault(span, "type", message, "let it have rank 1 too, or write the body by hand with `run: manual`")
     taken = [row[param.index][0] for rows in operator.rows.values() for row in rows]
     natural = "bool" if innermost(value.type) == BOOL else "int64"
     return call("host_tensor", TENSOR, value, Const(natural if natural in taken or not taken else taken[0], DTYPE))
