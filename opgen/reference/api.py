@@ -81,9 +81,12 @@ class _Queue:
     def contiguous(self, value: Value) -> Value:
         if isinstance(value, tuple):
             return tuple(map(self.contiguous, value))
-        if isinstance(value, View) and not _is_contiguous(value.tensor):
-            self.launches.append(Launched("Contiguous", 1, 1))
-        return value
+        if not isinstance(value, View) or 0 in value.shape:
+            return value
+        if _is_contiguous(value.tensor):
+            return _dense_view(value, value.shape)
+        self.launches.append(Launched("Contiguous", 1, 1))
+        return _on_device(value.shape, value.dtype, value.tensor.format)
 
     def effect(self, node: nodes.Call | nodes.Launch, args: Sequence[Value]) -> Value:
         launch = isinstance(node, nodes.Launch)
@@ -119,8 +122,9 @@ class _Queue:
         shape = None if args[0] is ABSENT else _STOCK_SHAPES[node.function](args[0].shape, *args[1:])
         if shape is None:
             return NOT_LAUNCHED
-        if node.function != "Reshape":
-            self.launches.append(Launched(node.function, 1, 1))
+        if node.function == "Reshape":
+            return _dense_view(args[0], shape)
+        self.launches.append(Launched(node.function, 1, 1))
         return _on_device(shape, args[0].dtype, args[0].tensor.format)
 
     def _operator(self, name: str, args: Sequence[Value]) -> Value:
@@ -151,11 +155,14 @@ class _Queue:
             for side in ((contract.inputs, given), (contract.outputs, outputs))
         )
         self.launches.append(Launched(name, len(inputs), len(results)))
-        views = tuple(
-            _on_device(each.shape, each.dtype, each.format) if each else ABSENT
-            for each in tensors_of(contract.outputs, outputs)
-        )
-        return views if len(contract.outputs) > 1 or contract.outputs[0].is_list else views[0]
+        passed = {param.name: arg for param, arg in zip(params, args, strict=True)}
+        views: list[Value] = []
+        for output in contract.outputs:
+            if output.in_place:
+                views += _members(passed[output.name])
+            else:
+                views += (_on_device(each.shape, each.dtype, each.format) for each in _members(outputs[output.name]))
+        return tuple(views) if len(contract.outputs) > 1 or contract.outputs[0].is_list else views[0]
 
     def store(self, output: Operand, value: Value, target: Value) -> None:
         fault = value if isinstance(value, Fault) else None
@@ -171,7 +178,7 @@ class _Queue:
     def _copy(self, source: Value, target: View) -> Fault | None:
         if isinstance(source, Fault):
             return source
-        if 0 in target.shape:
+        if 0 in target.shape or source is target:
             return None
         source = self._cast(source, target.dtype)
         if (
@@ -186,6 +193,19 @@ class _Queue:
 
 def _on_device(shape: Value, dtype: str, format: str) -> View:
     return View(shape, Tensor(shape, dtype, format), on_host=False)
+
+
+def _members(operand: Any) -> tuple[Any, ...]:
+    return operand if isinstance(operand, tuple) else (operand,)
+
+
+def _dense_view(view: View, shape: Value) -> View:
+    """A contiguous tensor under a shape: the very same object only if its storage has that shape too."""
+    tensor = view.tensor
+    stored = tensor.storage_shape
+    if stored is None:
+        stored = (tensor.offset + prod(tensor.shape),) if tensor.strides is not None or tensor.offset else tensor.shape
+    return view if shape == view.shape == stored else _on_device(shape, view.dtype, tensor.format)
 
 
 def _plain(value: Value) -> Any:
@@ -205,7 +225,7 @@ def _is_contiguous(tensor: Tensor) -> bool:
     expected = 1
     for dim, stride in zip(reversed(tensor.shape), reversed(tensor.strides or ()), strict=False):
         if dim != 1 and stride != expected:
-            return 0 in tensor.shape
+            return False
         expected *= dim
     return True
 
