@@ -46,7 +46,7 @@ def _guess(operand: Operand, entry: Entry) -> Any:
         tensor = Tensor((_DIM,) * (2 if operand.rank is None else operand.rank), dtype)
         return (tensor, tensor) if operand.is_list else tensor
     if operand.kind == "scalar":
-        return _scalar(1, dtype)
+        return _scalar(2, dtype)
     if operand.default is not None:
         return operand.default
     usual = _USUAL[operand.kind.removesuffix("_list")][0]
@@ -73,13 +73,25 @@ def _changed(operand: Operand, args: Arguments, hints: Hints) -> Iterator[Argume
 
 
 def _all_changed(args: Arguments, hints: Hints) -> Iterator[Arguments]:
+    for size in _sizes(hints) if INT in hints else ():  # dims that the patterns tie together stay equal
+        if size > _DIM:
+            yield {name: _resized(value, size) for name, value in args.items()}
     for facts in _tensor_facts(Tensor((_DIM, _DIM), ""), hints):
-        yield {name: _with(value, facts) for name, value in args.items()}
+        yield {name: with_facts(value, facts) for name, value in args.items()}
 
 
-def _with(value: Any, facts: Mapping[str, Any]) -> Any:
+def _resized(value: Any, size: int) -> Any:
     if isinstance(value, tuple):
-        return tuple(_with(each, facts) for each in value)
+        return tuple(_resized(each, size) for each in value)
+    if not isinstance(value, Tensor):
+        return value
+    return replace(value, shape=tuple(size if dim == _DIM else dim for dim in value.shape))
+
+
+def with_facts(value: Any, facts: Mapping[str, Any]) -> Any:
+    """The argument with these fields of its tensors replaced."""
+    if isinstance(value, tuple):
+        return tuple(with_facts(each, facts) for each in value)
     return replace(value, **facts) if isinstance(value, Tensor) else value
 
 
@@ -89,7 +101,7 @@ def _values(operand: Operand, current: Any, hints: Hints) -> Iterator[Any]:
         return
     if kind.startswith("tensor"):
         for facts in _tensor_facts(current[0] if operand.is_list else current, hints):
-            yield _with(current, facts)
+            yield with_facts(current, facts)
         yield from (current[:1] * length for length in _sizes(hints) if operand.is_list)
     elif kind == "scalar":
         yield from (_scalar(current.value, dtype) for dtype in hints.get(DTYPE, ()))

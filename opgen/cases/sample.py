@@ -13,11 +13,12 @@ from itertools import count
 from math import prod
 from typing import Any
 
-from opgen.cases.nearby import Arguments, changes, first_guess
+from opgen.cases.nearby import Arguments, changes, first_guess, with_facts
 from opgen.cases.read import read_call
 from opgen.cases.values import CaseError
 from opgen.cases.write import case_of
-from opgen.expr.nodes import INDEX, Expr, is_call, refs
+from opgen.expr import nodes
+from opgen.expr.nodes import INDEX, Const, Expr, is_call, refs, walk
 from opgen.expr.types import Type
 from opgen.ir.lets import reads_through, walk_through
 from opgen.ir.operator import Entry, Operator, Result
@@ -39,7 +40,7 @@ def sample_case(operator: Operator, entry: Entry, launched: Callable[[str], Oper
     engine = ReferenceEngine([operator], launched)
     written = (call for call in _examples(operator, entry, engine) if _is_small(call, entry))
     call = next((each for each in written if engine.run_one(each).ok), None) or _Search(entry, engine).find()
-    return call and case_of(call, entry.contract)
+    return case_of(call, entry.contract) if call else None
 
 
 def _examples(operator: Operator, entry: Entry, engine: ReferenceEngine) -> Iterator[Call]:
@@ -72,7 +73,7 @@ class _Search:
         order = count()
         # Each item holds the changes still to be tried from a call. The best got furthest, with the fewest changes.
         pending: list[tuple[int, int, int, Iterator[Arguments]]] = [(0, 0, 0, iter([first_guess(self._entry)]))]
-        seen = set()
+        seen: set[str] = set()
         while pending and len(seen) < MOST_TRIES:
             _, depth, _, candidates = pending[0]
             if (args := next(candidates, None)) is None:
@@ -107,6 +108,8 @@ class _Search:
 
     def _changes(self, args: Arguments, call: Call, rule: Rule | None) -> Iterator[Arguments]:
         """Without a rule, a launch has failed or the outputs are empty, and any argument may be the cause."""
+        if rule is not None and isinstance(rule.condition, nodes.Call) and rule.condition.function == "in_rows":
+            yield _first_row(args, *rule.condition.args)
         exprs = [each for each in (rule.condition, rule.when) if each] if rule else []
         read = {ref.name for expr in exprs for ref in reads_through(expr, self._lets) if ref.space != "let"}
         evaluate = self._evaluator(call.args)
@@ -118,6 +121,17 @@ class _Search:
         yield from changes(self._entry, args, names, hints)
         if rule is not None:  # an output's shape follows from other arguments
             yield from changes(self._entry, args, [name for name in args if name not in names], hints)
+
+
+def _first_row(args: Arguments, table: Expr, *cells: Expr) -> Arguments:
+    """The arguments with the dtypes and formats of a table's first row, which single changes may never reach."""
+    assert isinstance(table, Const)
+    args = dict(args)
+    for cell, name in zip(cells, table.value[0], strict=True):
+        read = next(node for node in walk(cell) if is_call(node, "dtype") or is_call(node, "storage_format"))
+        for ref in refs(read):
+            args[ref.name] = with_facts(args[ref.name], {"dtype" if is_call(read, "dtype") else "format": name})
+    return args
 
 
 def _output(result: Result, guess: Any, evaluate: Evaluator) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import struct
 from collections.abc import Mapping, Sequence
@@ -53,6 +54,7 @@ class _Writer:
     def __init__(self, taken: Sequence[str]) -> None:
         self._names = cpp.Identifiers(taken)
         self.statements: list[str] = []
+        self._numbers = itertools.count(1)  # across tensors, so that the output shows where each element came from
         self.prints: list[str] = []
         self.handles = {"Tensor"}  # the kinds of object that the program creates
 
@@ -89,7 +91,7 @@ class _Writer:
         elif param.operand.role == "output" or DTYPES[dtype].category != "float" or dtype not in _HOST_TYPES:
             contents = f"({count})"  # zeros, since integers may well be indices
         elif 0 < count <= _MOST_LISTED:
-            contents = _braced(_elements(range(1, count + 1), dtype))
+            contents = _braced(_elements([next(self._numbers) for _ in range(count)], dtype))
         else:
             contents = f"({count}, {_elements([1], dtype)[0]})"
         self.statements.append(f"const Memory {memory} = Upload(std::vector<{type}>{contents});")

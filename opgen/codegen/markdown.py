@@ -3,24 +3,37 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 
-def _one_line(words: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in words).split())
+def _printable(words: str) -> str:
+    return words if words.isprintable() else "".join(c if c.isprintable() else " " for c in words)
+
+
+def _escaped(words: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|~$&#{}]", r"\\\g<0>", re.sub(" +", " ", _printable(words)))
 
 
 def text(words: str) -> str:
     """For a paragraph or a table cell."""
-    escaped = re.sub(r"[\\`*_\[\]<>|~$&#{}]", r"\\\g<0>", _one_line(words))
-    return re.sub(r"^(\d*)([-+=.):])", r"\1\\\2", escaped)  # these would start a list or underline a heading
+    return re.sub(r"^(\d*)([-+=.):])", r"\1\\\2", _escaped(words).strip())  # these would start a list or a rule
 
 
 def code(source: str) -> str:
-    """For a paragraph. A table cell needs `cell_code`."""
-    source = _one_line(source)
+    source = _printable(source).strip()
     fence = "`" * (max(map(len, re.findall("`+", source)), default=0) + 1)
     return f"{fence} {source} {fence}" if len(fence) > 1 else f"`{source}`"
 
 
-def cell_code(source: str) -> str:
-    return code(source).replace("|", "\\|")
+def in_cell(span: str) -> str:
+    """A code span for a table, where a bar would end the cell even there."""
+    return span.replace("|", "\\|")
+
+
+def sentence(parts: Iterable[tuple[str, bool]]) -> str:
+    """Text and code, told apart by the flag, for the middle of a paragraph."""
+    written = ""
+    for part, is_code in parts:
+        # Backticks that touch would make one fence.
+        written += " " * written.endswith("`") + code(part) if is_code else _escaped(part)
+    return written.strip()
