@@ -34,21 +34,29 @@ aclnn:
       other: {like: x2, dtype: *api}
       alpha:
         type: scalar
-        dtype: &scalar [float32, float16, bfloat16, float64, int8, int16, int32, int64, uint8, bool,
-                complex64, complex128]
+        dtype: &scalar
+          [float32, float16, bfloat16, float64, int8, int16, int32, int64, uint8, bool, complex64, complex128]
         doc: The factor.
-      out: {like: y, dtype: *api}
+      out:
+        like: y
+        dtype: &stored
+          default:              [float32, float16, int8, int16, int32, int64, uint8, bool, float64, complex64,
+                                 complex128, bfloat16]
+          ascend910|ascend310p: [float32, float16, int8, int16, int32, int64, uint8, bool, float64, complex64,
+                                 complex128]
     let:
       T: "promote(self.dtype, other.dtype)"
       scaled: &scaled "alpha.value != 1 or not can_cast(alpha, float32)"
       # Widened where T has no kernel, or may be too narrow for alpha.
-      K: &widened "int32 if T == int16 else float32 if scaled and T in [float16, bfloat16] else T"
+      K: "int32 if T == int16 else float32 if scaled and T in [float16, bfloat16] else T"
       term: &term "Mul(cast(other, K), cast(alpha, K)) if scaled else cast(other, K)"
-    checks: &casts
-      - id: alpha_cast
+    checks:
+      - &alpha_cast
+        id: alpha_cast
         require: "can_cast(alpha, int64 if T == bool else T)"
         message: "alpha ({alpha.dtype}) cannot be cast to the dtype of the result ({T})"
-      - {id: out_cast, require: "can_cast(T, out)", message: "the result ({T}) cannot be cast to {out.dtype}"}
+      - &out_cast
+        {id: out_cast, require: "can_cast(T, out)", message: "the result ({T}) cannot be cast to {out.dtype}"}
     run: &sum {out: "cast(Add(cast(self, K), term), T)"}
     inplace: {param: self, ctype: "const aclTensor*"}
   Adds:
@@ -57,12 +65,18 @@ aclnn:
       self: {like: x1, dtype: *api}
       other: {type: scalar, dtype: *scalar, doc: The second term.}
       alpha: {type: scalar, dtype: *scalar, doc: The factor.}
-      out: {like: y, dtype: *api, shape: self.shape}
+      out: {like: y, dtype: *stored, shape: self.shape}
     let:
       common: "promote(self.dtype, other)"
       T: "float32 if common == float64 else complex64 if common in [complex32, complex128] else common"
       scaled: *scaled
-      K: *widened
+      # ascend950 also keeps `other` from being rounded to 16 bits.
+      K: "int32 if T == int16 else float32 if (scaled or soc == 'ascend950') and T in [float16, bfloat16] else T"
       term: *term
-    checks: *casts
+    checks:
+      - id: has_kernel
+        require: "T != complex64 or soc not in ['ascend910', 'ascend310p']"
+        message: "other is {other.dtype}, but no kernel adds complex numbers on {soc}"
+      - *alpha_cast
+      - *out_cast
     run: *sum

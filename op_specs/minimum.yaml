@@ -22,13 +22,21 @@ aclnn:
         dtype: &api
           default:              [float32, float16, int8, int16, int32, int64, uint8, bool, bfloat16]
           ascend910|ascend310p: [float32, float16, int8, int16, int32, int64, uint8, bool]
+          ascend950:            [float32, float16, int8, int16, int32, int64, uint8, bool, bfloat16, float64]
       other: {like: x2, dtype: *api}
-      out: {like: y, dtype: *api}
+      out:
+        like: y
+        dtype:
+          default:              [float32, float16, int8, int16, int32, int64, uint8, bool, float64, bfloat16]
+          ascend910|ascend310p: [float32, float16, int8, int16, int32, int64, uint8, bool, float64]
     let:
       T: {default: "promote(self.dtype, other.dtype)", ascend950: "promote(self, other)"}
       K: "int32 if T == int16 or T == uint8 and soc != 'ascend950' else T"   # widened where T has no kernel
       a: "cast(cast(self, T), K)"
       b: "cast(cast(other, T), K)"
     checks:
+      - id: has_kernel
+        require: "T != float64"
+        message: "no kernel compares float64, which is taken only at rank 0 beside a float tensor of higher rank"
       - {id: out_cast, require: "can_cast(T, out)", message: "the result ({T}) cannot be cast to {out.dtype}"}
     run: {out: "LogicalAnd(a, b) if T == bool else Minimum(a, b)"}

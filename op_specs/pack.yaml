@@ -23,11 +23,17 @@ aclnn:
       tensors:
         like: x
         list: true
-        dtype: &api {default: *all, ascend910|ascend310p: *older}
+        dtype: {default: *all, ascend910|ascend310p: *older}
         rank: {max: 7}
         doc: The tensors to stack, any number of them.
       dim: axis
-      out: {like: y, dtype: *api}
+      out:
+        like: y
+        dtype:
+          default:              [float32, float16, float64, int8, int16, int32, int64, uint8, uint16, uint32, uint64,
+                                 bool, complex64, complex128, bfloat16]
+          ascend910|ascend310p: [float32, float16, float64, int8, int16, int32, int64, uint8, uint16, uint32, uint64,
+                                 bool, complex64, complex128]
     let:
       T: "promote(*tensors)"
       stacks: "[Pack(group, dim) for group in chunks([cast(t, T) for t in tensors], max_len(Pack.x))]"

@@ -25,7 +25,13 @@ aclnn:
           ascend910|ascend310p: [float32, float16, int8, int16, int32, int64, uint8, bool]
           ascend950:            [float32, float16, int8, int16, int32, int64, uint8, bool, bfloat16, complex64]
       other: {like: x2, dtype: *api}
-      out: {like: y, dtype: *api}
+      out:
+        like: y
+        dtype:
+          default:              [float32, float16, int8, int16, int32, int64, uint8, bool, float64, complex64,
+                                 complex128, bfloat16]
+          ascend910|ascend310p: [float32, float16, int8, int16, int32, int64, uint8, bool, float64, complex64,
+                                 complex128]
     let:
       common: "promote(self.dtype, other.dtype)"
       K: "float32 if can_cast(common, int64) else common"   # integers and bools are divided as floats

@@ -29,7 +29,13 @@ aclnn:
         dtype: [float32, float16, bfloat16, float64, int8, int16, int32, int64, uint8, bool,
                 complex64, complex128]
         doc: The factor.
-      out: {like: y, dtype: *api}
+      out:
+        like: y
+        dtype:
+          default:              [float32, float16, int8, int16, int32, int64, uint8, bool, float64, complex64,
+                                 complex128, bfloat16]
+          ascend910|ascend310p: [float32, float16, int8, int16, int32, int64, uint8, bool, float64, complex64,
+                                 complex128]
     let:
       T: "promote(self.dtype, other.dtype)"
       scaled: "alpha.value != 1 or not can_cast(alpha, float32)"
