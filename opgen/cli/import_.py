@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -76,8 +77,8 @@ def _chip(name: str) -> str:
 
 def _place(source: Path, op: str, is_alone: bool, output: Path, settings: Settings) -> Path:
     """`abs_def.cpp` gives `abs.yaml`, and in an ops-* layout its category, so that rendering leads back to it."""
-    is_definition = is_alone and source.stem.endswith("_def") and source.suffix == ".cpp"
-    name = Path(f"{source.stem.removesuffix('_def') if is_definition else snake_case(op)}.yaml")
+    own = re.fullmatch(r"(\w+)_def\.cpp", source.name) if is_alone else None
+    name = Path(f"{own[1] if own else snake_case(op)}.yaml")
     if name.name == SETTINGS_NAME:
         raise Unusable(f"its spec would be named {SETTINGS_NAME}, like the settings file")
     host = Path(os.path.abspath(source)).parent

@@ -306,9 +306,7 @@ class _Reader:
         cases = {item.place: self._example(item) for item in self._top.get("boundary_conditions").items()}
         self._signature.examples = [case for case in cases.values() if case]
         if left := [place for place, case in cases.items() if not case]:
-            self._notes.append(
-                f"An example needs a plain shape for each input, and no dtype. Not so: {', '.join(left)}."
-            )
+            self._notes.append(f"Dropped, as they give a dtype or not every input's shape: {', '.join(left)}.")
 
     def _example(self, item: Item) -> Keys | None:
         signature, given, check = self._signature, item.get("synthesize"), item.get("machine_check")
