@@ -14,7 +14,7 @@ from opgen.cases.search import Search
 from opgen.cases.space import Point, Space
 from opgen.diff.differences import Difference
 from opgen.diff.probe import Probe
-from opgen.expr.nodes import Expr, Ref, rewrite
+from opgen.expr.nodes import Call, Expr, Ref, rewrite
 from opgen.expr.types import MAX_RANK
 from opgen.ir.lets import reads_through
 from opgen.ir.rules import Rule, Stage
@@ -31,7 +31,8 @@ class Aim:
         self._probe = probe
         self._rng = rng
         self._other_lets = other.lets
-        self._lets = {**own.lets, **{_OTHER + name: _foreign(value) for name, value in other.lets.items()}}
+        self._lets = {name: _checked(value) for name, value in own.lets.items()}
+        self._lets |= {_OTHER + name: _foreign(value) for name, value in other.lets.items()}
         self.space = own
         self._exploration = Exploration(own, rng)
         self._starts: list[Point] | None = None
@@ -47,7 +48,7 @@ class Aim:
             return
         own, other = difference.aspects[self.side], difference.aspects[1 - self.side]
         rules = [each for each in dict.fromkeys(aspect.rule for aspect in other) if each and self._can_read(each)]
-        exprs = [expr for aspect in own for expr in aspect.exprs]
+        exprs = [_checked(expr) for aspect in own for expr in aspect.exprs]
         exprs += [_foreign(expr) for aspect in other for expr in aspect.exprs if self._knows(expr)]
         search = Search(self._with([_foreign_rule(each) for each in rules]), self._rng)
         firsts = [each for each in starts if self._is_on(difference, each)] or starts
@@ -141,7 +142,18 @@ def _foreign(expr: Expr) -> Expr:
     def renamed(node: Expr) -> Expr | None:
         return replace(node, name=_OTHER + node.name) if isinstance(node, Ref) and node.space == "let" else None
 
-    return rewrite(expr, renamed)
+    return _checked(rewrite(expr, renamed))
+
+
+def _checked(expr: Expr) -> Expr:
+    """Reading a list's member relies on its rule's scope and on earlier rules, neither of which holds here."""
+
+    def indexed(node: Expr) -> Expr | None:
+        if isinstance(node, Call) and node.function == "member":
+            return replace(node, function="at", args=tuple(map(_checked, node.args)))
+        return None
+
+    return rewrite(expr, indexed)
 
 
 def _foreign_rule(rule: Rule) -> Rule:

@@ -47,7 +47,7 @@ class _Comparison:
             return list(self._edited(old, new))
         if not old and (error := self._old.broken.get(name)):
             reason = f"did not load: {error.span.path}:{error.span.line}: {error.message}"
-            return [Change(name, "unproven", None, reason, new and f"operator {name}")]
+            return [Change(name, "unproven", None, reason, _outline(new) if new else None)]
         if old:
             return [Change(name, "removed", before=_outline(old))]
         assert new is not None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
@@ -18,6 +18,7 @@ from opgen.ir.operator import Contract, Entry, Operator
 
 _ALIKE = 0.5  # how much of their text two checks share if one is an edit of the other
 _MAX_PAIRS = 400
+Sides = tuple[Sequence[Aspect], Sequence[Aspect]]  # the old one's, and the new one's
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,7 @@ class Difference:
     layers: tuple[str, ...] = ()
     socs: frozenset[str] = frozenset()  # empty if it does not depend on the chip
     effects: frozenset[str] = frozenset()  # the kinds that a witness could show
-    aspects: tuple[Sequence[Aspect], Sequence[Aspect]] = ((), ())  # of each side
+    aspects: Sides = ((), ())
     constants: frozenset[int] = frozenset()
     derived: bool = False
     reported_elsewhere: bool = False
@@ -55,7 +56,7 @@ def differences(old: Operator | Entry, new: Operator | Entry) -> list[Difference
     before = _aspects(old, Describer(old.contract, new.contract, meanings, renamed))
     after = _aspects(new, Describer(new.contract, old.contract, meanings, {}))
     gone, come = _only_in(before, after), _only_in(after, before)
-    pair = _Pair(old.contract, new.contract, meanings, {*renamed, *renamed.values()})
+    pair = _Pair(old.contract, new.contract, meanings, {*renamed, *renamed.values()}, (before, after))
     found = [pair.difference(names, gone.get(names[0], []), come.get(names[-1], [])) for names in _matched(gone, come)]
     return [*found, *_reworded(before, after)]
 
@@ -95,7 +96,7 @@ def _matched(gone: dict[str, list[Aspect]], come: dict[str, list[Aspect]]) -> li
 
 
 def _reworded(before: Sequence[Aspect], after: Sequence[Aspect]) -> Iterator[Difference]:
-    wordings = defaultdict(list)
+    wordings: dict[Hashable, list[tuple[Hashable, str]]] = defaultdict(list)
     for aspect in before:
         wordings[aspect.identity] += [aspect.wording] if aspect.wording else []
     edits = {}
@@ -107,7 +108,8 @@ def _reworded(before: Sequence[Aspect], after: Sequence[Aspect]) -> Iterator[Dif
 
 
 class _Pair:
-    def __init__(self, old: Contract, new: Contract, meanings: Meanings, renamed: set[str]) -> None:
+    def __init__(self, old: Contract, new: Contract, meanings: Meanings, renamed: set[str], aspects: Sides) -> None:
+        self._aspects = aspects
         self._old = old
         self._new = new
         self._meanings = meanings
@@ -118,11 +120,9 @@ class _Pair:
         both = [*gone, *come]
         parts = (*_parts(gone, self._old), *_parts(come, self._new))
         socs = frozenset(each.soc for each in both if each.soc)
-        # The rules of an operand come and go with it.
-        with_operand = not (gone and come) and any(
-            isinstance(part, Ref) and part.space not in ("let", "local") and part.name in self._one_sided
-            for part in parts
-        )
+        # The rules of an operand come and go with it, as does the formula of a field.
+        operands = {part.name for part in parts if isinstance(part, Ref) and part.space not in ("let", "local")}
+        follows = not (gone and come) and (names[0].startswith("tiling.data.") or bool(operands & self._one_sided))
         return Difference(
             names,
             self._text(gone, self._old, self._new),
@@ -133,13 +133,13 @@ class _Pair:
             self._effects(gone, come),
             (gone, come),
             frozenset(part.value for part in parts if isinstance(part, Const) and part.type == INT),
-            with_operand or all(each.derived for each in both),
+            follows or all(each.derived for each in both),
         )
 
     def _effects(self, gone: Sequence[Aspect], come: Sequence[Aspect]) -> frozenset[str]:
         effects = {each.effect for each in (*gone, *come) if each.effect and each.effect != RULE}
-        effects |= {"narrowed"} if self._demands_more(come, gone) else set()
-        effects |= {"widened"} if self._demands_more(gone, come) else set()
+        effects |= {"narrowed"} if self._demands_more(come, self._aspects[0]) else set()
+        effects |= {"widened"} if self._demands_more(gone, self._aspects[1]) else set()
         return frozenset(effects)
 
     def _demands_more(self, own: Sequence[Aspect], other: Sequence[Aspect]) -> bool:

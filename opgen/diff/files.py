@@ -35,19 +35,15 @@ class Edit:
 
     def __init__(self, revision: Revision, arguments: Sequence[Path]) -> None:
         self._revision = revision
-        self._in_git: dict[Path, str] = {}
         self.current: dict[Path, bytes] = {}
         self.named: set[Path] = set()
-        self.former: set[Path] = set()
+        self.former: dict[Path, bytes] = {}
         self.changed: set[Path] = set()
         self._by_git_path: dict[str, Path] = {}
         for argument in arguments:
             self._add(argument)
         if not self.named:
             raise UsageError(f"no specs (.yaml or .yml files) in {', '.join(map(str, arguments))}, now or before")
-
-    def former_bytes(self, path: Path) -> bytes:
-        return self._revision.read(self._in_git[path]) or b"" if path in self.changed else self.current[path]
 
     def _add(self, argument: Path) -> None:
         real, name = _place(argument)
@@ -74,14 +70,15 @@ class Edit:
 
     def _compare(self, path: Path, git_path: str, exists: bool) -> None:
         self._by_git_path[git_path] = path
-        self._in_git[path] = git_path
         if exists:
             with open(path, "rb", buffering=0) as file:
                 self.current[path] = file.read()
-        if not exists or not self._revision.holds(git_path, self.current[path]):
-            self.changed.add(path)
-        if path not in self.changed or self._revision.read(git_path) is not None:
-            self.former.add(path)
+            if self._revision.holds(git_path, self.current[path]):
+                self.former[path] = self.current[path]
+                return
+        self.changed.add(path)
+        if (data := self._revision.read(git_path)) is not None:
+            self.former[path] = data
 
 
 def _beside(folder: Path) -> list[Path]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import Any, NamedTuple
 
 from opgen.cases.read import read_call
@@ -14,6 +14,7 @@ from opgen.reference.calls import Call, Outcome
 from opgen.reference.engine import ReferenceEngine
 
 Case = dict[str, Any]
+STATUS = "status"  # the kind of an effect by which both sides refuse, with different return codes
 _SECTIONS = ("inputs", "attrs", "outputs", "args")
 
 
@@ -42,9 +43,9 @@ class Probe:
         self._shared = {each[0] for each in before} & {each[0] for each in after}
         self._other_defaults = {each[0] for each in before ^ after if each[1] == "attr" and not api} & self._shared
 
-    def effects(self, call: Call, side: int) -> dict[Effect, Witness]:
-        """`call` was made for `side`."""
-        if self._same_operands and not any(self._effects(*(engine.run_one(call) for engine in self.engines))):
+    def effects(self, call: Call, side: int, known: Set[Effect] = frozenset()) -> dict[Effect, Witness]:
+        """`call` was made for `side`. One that shows only `known` effects need not be written down as a case."""
+        if self._same_operands and known >= {*self._effects(*(engine.run_one(call) for engine in self.engines))}:
             return {}
         found: dict[Effect, Witness] = {}
         for case in self._cases(call, side):
@@ -78,7 +79,11 @@ class Probe:
             yield from ({**case, "attrs": to_json(defaults) | case.get("attrs", {})} for case in cases)
 
     def _effects(self, before: Outcome, after: Outcome) -> Iterator[Effect]:
-        if before.error or after.error or not (before.ok or after.ok):
+        if before.error or after.error:
+            return
+        if not (before.ok or after.ok):
+            if before.status != after.status:
+                yield self._refusal(min(before, after, key=lambda each: each.status or 0), STATUS)._replace(kind=STATUS)
             return
         if before.ok != after.ok:
             yield self._refusal(after, "narrowed") if before.ok else self._refusal(before, "widened")
@@ -105,7 +110,7 @@ class Probe:
 
 def _without(case: Case, outputs: set[str]) -> Case:
     """A list keeps its length."""
-    kept = {
+    kept: Case = {
         name: [{}] * len(each) if name in outputs else each
         for name, each in case.get("outputs", {}).items()
         if name not in outputs or isinstance(each, list)

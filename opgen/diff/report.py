@@ -78,7 +78,8 @@ def _evidence(change: Change) -> Iterator[tuple[str, str]]:
 
 def _outcome(own: Mapping[str, Any], other: Mapping[str, Any]) -> str:
     if not own["ok"]:
-        return f"refused: {own['message']}"
+        status = f" with {own['status']}" if "status" in own and not other["ok"] else ""
+        return f"refused{status}: {own['message']}"
     if not other["ok"]:
         return "accepted"
     return json.dumps(_differing(own, other))

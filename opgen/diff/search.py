@@ -12,9 +12,9 @@ from opgen.cases.hide import hidden, ranged
 from opgen.cases.shrink import shrink
 from opgen.cases.space import Space, entry_space, infer_space, tiling_space
 from opgen.diff.aim import Aim
-from opgen.diff.change import KINDS, Witness
+from opgen.diff.change import BREAKING, KINDS, Witness
 from opgen.diff.differences import Difference
-from opgen.diff.probe import Effect, Probe
+from opgen.diff.probe import STATUS, Effect, Probe
 from opgen.reference.calls import Call
 
 # The effort is counted in calls and never in time, so that every run and machine reports the same.
@@ -24,6 +24,7 @@ _AIMS = 5  # in each round, on each side, at each difference
 _SHRINK_TRIES = 120
 # What each side can show, on calls that it accepts.
 _SHOWN_BY = ({"narrowed", "output", "tiling", "abi"}, {"widened"})
+_Sighting = tuple[Effect, Call, int]  # with the side that the call was made for
 
 
 def find_witnesses(probe: Probe, differences: Sequence[Difference]) -> list[dict[str, Witness]]:
@@ -36,9 +37,12 @@ class _Hunt:
         self._probe = probe
         self._differences = differences
         self._rng = Random(0)
+        self._settles = False  # whether only what would change the exit status is still looked for
+        self._seen: set[tuple[Effect, str]] = set()  # with the layer
         self._found: list[dict[str, Witness]] = [{} for _ in differences]
         # Effects that several differences could have caused, each with the first call that showed it.
-        self._strays: dict[tuple[str, tuple[int, ...]], tuple[Effect, Call, int]] = {}
+        self._strays: dict[tuple[str, tuple[int, ...]], _Sighting] = {}
+        self._statuses: dict[int, _Sighting] = {}
 
     def run(self) -> list[dict[str, Witness]]:
         if any(each.effects for each in self._differences):
@@ -46,6 +50,10 @@ class _Hunt:
         for (kind, suspects), sighting in self._strays.items():
             if not any(kind in self._found[each] for each in suspects):
                 self._found[suspects[0]][kind] = self._smallest(*sighting)
+        # Beside a change of what is accepted, the return code of a call that fails either way is no news.
+        if self._statuses and not any(self._found):
+            first = min(self._statuses)
+            self._found[first]["output"] = self._smallest(*self._statuses[first])
         return [{kind: found[kind] for kind in KINDS if kind in found} for found in self._found]
 
     def _search(self) -> None:
@@ -60,13 +68,16 @@ class _Hunt:
         for i in (i for i in everything if i in main or self._differences[i].reported_elsewhere):
             for aim in self._aims:
                 self._try(aim, aim.near_constants(self._differences[i]), [i])
+        self._settles = True
         for aim in self._aims:
             self._try(aim, aim.around(), main)
+        main = [i for i in main if self._differences[i].kind != "abi"]  # that is breaking with or without a witness
         for _ in range(_ROUNDS):
             for aim in self._aims:
-                self._try(aim, aim.at_random(_RANDOM_CALLS), main)
                 for i in main:
                     self._try(aim, aim.at(self._differences[i], _AIMS), [i])
+                self._try(aim, aim.at_random(_RANDOM_CALLS), main)
+            main = [i for i in main if not self._found[i]]
 
     @cached_property
     def _aims(self) -> list[Aim]:
@@ -81,14 +92,23 @@ class _Hunt:
         return [Aim(probe, side, pair[side], pair[1 - side], self._rng) for pair in pairs for side in (0, 1)]
 
     def _is_open(self, side: int, wanted: Collection[int]) -> bool:
-        return any(_SHOWN_BY[side] & (self._differences[i].effects - self._found[i].keys()) for i in wanted)
+        return any(_SHOWN_BY[side] & self._missing(i) for i in wanted)
+
+    def _missing(self, i: int) -> frozenset[str]:
+        """The kinds that are still worth looking for."""
+        missing, found = self._differences[i].effects.difference(self._found[i]), self._found[i]
+        if not (self._settles and found):
+            return missing
+        return frozenset() if found.keys() & BREAKING else missing.intersection(BREAKING)
 
     def _try(self, aim: Aim, states: Iterable[State], wanted: Collection[int]) -> None:
         if not self._is_open(aim.side, wanted):
             return
         for state in states:
             for call in self._calls(aim.space.call(state)):
-                for effect in self._probe.effects(call, aim.side):
+                known = {effect for effect, layer in self._seen if layer == call.layer}
+                for effect in self._probe.effects(call, aim.side, known):
+                    self._seen.add((effect, call.layer))
                     self._record(effect, call, aim.side)
             if not self._is_open(aim.side, wanted):
                 return
@@ -98,9 +118,7 @@ class _Hunt:
         if call.layer == "aclnn":
             yield call
             return
-        open_ones = [
-            each for each, found in zip(self._differences, self._found, strict=True) if each.effects - {*found}
-        ]
+        open_ones = (each for i, each in enumerate(self._differences) if self._missing(i))
         infers = any("infershape" in each.layers or not each.layers for each in open_ones)
         yield from [replace(call, layer="infershape")] * infers
         yield replace(call, layer="tiling")
@@ -109,7 +127,10 @@ class _Hunt:
 
     def _record(self, effect: Effect, call: Call, side: int) -> None:
         suspects = self._suspects(effect, "infershape" if call.layer == "range" else call.layer)
-        if len(suspects) > 1:
+        if effect.kind == STATUS:
+            for i in suspects:
+                self._statuses.setdefault(i, (effect, call, side))
+        elif len(suspects) > 1:
             self._strays.setdefault((effect.kind, suspects), (effect, call, side))
         elif suspects and effect.kind not in self._found[suspects[0]]:
             self._found[suspects[0]][effect.kind] = self._smallest(effect, call, side)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,9 +31,11 @@ def sides_of_paths(old: Path, new: Path) -> tuple[Side, Side]:
 
 def sides_of_edit(edit: Edit) -> tuple[Side, Side]:
     """Only the operators whose specs changed, and those that mention one of them."""
-    old = _Snapshot(edit.former, edit.former_bytes, edit.named)
-    new = _Snapshot(edit.current, edit.current.__getitem__, edit.named)
-    touched = {name for side in (old, new) for path in edit.changed & side.files for name in side.names_in(path)[:1]}
+    old = _Snapshot(edit.former, edit.named)
+    new = _Snapshot(edit.current, edit.named)
+    touched = {
+        name for side in (old, new) for path in edit.changed & side.files.keys() for name in side.names_in(path)[:1]
+    }
     mention = re.compile("|".join(rf"{name}\b" for name in sorted(touched)) or "(?!)")
     affected = sorted(
         path for path in edit.named if path in edit.changed or _mentions(mention, file_text(edit.current[path]))
@@ -68,18 +70,17 @@ def _load_former(library: _Snapshot, paths: Iterable[Path], side: Side) -> None:
 class _Snapshot(Library):
     """Specs that need not be on the disk."""
 
-    def __init__(self, files: Collection[Path], read: Callable[[Path], bytes], named: Collection[Path]) -> None:
+    def __init__(self, files: Mapping[Path, bytes], named: Collection[Path]) -> None:
         super().__init__([])
-        self.files = set(files)
-        self._read = read
+        self.files = files
         self._named = named
 
     def read(self, path: Path) -> bytes:
-        return self._read(path)
+        return self.files[path]
 
     def paths_of(self, names: Iterable[str]) -> Iterator[Path]:
         return filter(None, map(self.path_of, sorted(names)))
 
     def candidates(self) -> Iterator[Path]:
         yield from self.paths
-        yield from sorted(self.files.difference(self.paths), key=lambda path: (path not in self._named, path.parts))
+        yield from sorted(self.files.keys() - self.paths, key=lambda path: (path not in self._named, path.parts))

@@ -97,7 +97,7 @@ def assert_witnesses_replay(capsys, changes, old, new):
         assert before != after
         verdicts = {"narrowed": (True, False), "widened": (False, True), "tiling": (True, True)}
         assert (before["ok"], after["ok"]) == verdicts.get(change["kind"], (before["ok"], after["ok"]))
-        assert before["ok"] or after["ok"]
+        assert before["ok"] or after["ok"] or before["status"] != after["status"]
 
 
 def kinds(changes):

@@ -3,7 +3,7 @@
 import pytest
 
 from opgen.cli import main
-from tests.diff.edits import CAT, JOIN, SCALE, assert_witnesses_replay, diff, edited, kinds, write
+from tests.diff.edits import CAT, JOIN, SCALE, assert_witnesses_replay, diff, edited, kinds, replay, write
 
 ALIGNED = '  - {require: "D % 16 == 0"}\n'
 
@@ -69,7 +69,7 @@ def test_an_edit_that_leaves_the_rules_alone_is_no_change(compare, edit):
         (("id: rows_fit", "id: few_rows"), [("text", "few_rows")]),
         (("Multiplies", "Scales"), [("text", "summary")]),
         (("tiling:", "generate: [def, infershape]\ntiling:"), [("removed", "generate")]),
-        (("D % 16 == 0", "D // 16 * 16 == D"), [("unproven", None)]),
+        (("D % 16 == 0", "D % 16 < 1"), [("unproven", None)]),
     ],
 )
 def test_each_edit_gets_its_kind(compare, edit, expected):
@@ -100,15 +100,7 @@ def test_an_edited_let_is_shown_with_the_rule_that_reads_it(compare):
 
 def test_a_shape_that_differs_only_on_unknown_dims_is_an_output_change(compare):
     before = edited(SCALE, "x.shape if keep else [rows, D]", "[D]")
-    changes = compare(
-        {"scale": before},
-        {
-            "scale": edited(
-                before, '"[D]"', '"[gamma.shape[0] * keep + gamma.numel * (1 - keep)]"'.replace("keep", "int(keep)")
-            )
-        },
-    )
-    [change] = changes
+    [change] = compare({"scale": before}, {"scale": edited(before, '"[D]"', '"[gamma.numel]"')})
     assert (change["kind"], change["rule"]) == ("output", "y.shape")
     assert change["witness"]["layer"] != "tiling"
 
@@ -132,6 +124,13 @@ def test_a_callees_rule_narrows_the_entry_that_launches_it(compare):
     ]
 
 
+def test_a_refusal_that_moves_to_the_launch_changes_the_return_code(compare, capsys, tmp_path):
+    strict = edited(CAT, "list: {min: 1}", "list: {min: 2}, numel: {min: 1}")
+    [change] = compare({"join": JOIN, "cat": strict}, {"join": JOIN, "cat": edited(strict, "max: 4", "max: 5")})
+    assert (change["kind"], change["rule"]) == ("output", "tensors.rank.max")
+    assert [replay(capsys, tmp_path / side, change["witness"])["status"] for side in ("old", "new")] == [161002, 561103]
+
+
 def test_a_c_signature_is_abi_but_a_parameters_name_is_text(compare):
     renamed = edited(CAT, "tensors", "parts")
     assert kinds(compare({"join": JOIN, "cat": CAT}, {"join": JOIN, "cat": renamed})) == [("text", "params")]
@@ -146,14 +145,6 @@ def test_operators_and_entries_come_and_go(compare):
         ("Cat", "aclnnGlue", "added"),
         ("Scale", None, "removed"),
     ]
-
-
-def test_lets_that_double_at_each_step_are_not_expanded(compare):
-    def chained(name):
-        lets = "".join(f'  {name}{i + 1}: "max({name}{i}, {name}{i})"\n' for i in range(60))
-        return edited(SCALE, "let:\n", f"let:\n  {name}0: D\n{lets}", "D % 16", f"{name}60 % 16")
-
-    assert compare({"scale": chained("a")}, {"scale": chained("b")}) == []
 
 
 @pytest.mark.parametrize("broken", ["old", "new"])

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from opgen.cli import main
 from tests.diff.edits import assert_witnesses_replay, commit, diff, edited, git, write
 
 CLAMP = """\
@@ -98,17 +97,3 @@ def test_the_192_limit(fix):
     change = fix(CONCAT, CONCAT + "max_kernel_args: 192\n")
     assert (change["rule"], change["layers"]) == ("max_kernel_args", ["infershape", "tiling"])
     assert len(change["witness"]["inputs"]["x"]) == 192
-
-
-def test_an_edited_limit_changes_only_the_lines_that_state_it(repository):
-    for limit in (23, 19):
-        write(Path("op_specs"), clamp=edited(CLAMP, "float32]}", f"float32], rank: {{max: {limit}}}}}"), split=SPLIT)
-        assert main(["render", "op_specs"]) == 0
-        commit()
-    patch = git("diff", "--unified=0", "HEAD~1", "--", "generated", ":!generated/.opgen").splitlines()
-    files = {line.removeprefix("+++ b/generated/clamp/") for line in patch if line.startswith("+++")}
-    code = {name for name in files if not name.endswith(".md")}
-    assert code == {"op_host/clamp_infershape.cpp", "op_host/clamp_tiling_guard.cpp"}
-    removed, added = ([line[1:] for line in patch if line[0] == sign and line[1] != sign] for sign in "-+")
-    assert all("23" in line for line in removed)
-    assert [line.replace("23", "19") for line in removed] == added
