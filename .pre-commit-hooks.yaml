@@ -3,7 +3,8 @@
 - id: opgen-render
   name: opgen render
   description: Brings the generated code in step with the specs, and fails if that changed a file.
-  entry: opgen render
+  # pre-commit itself notices only changes of tracked files, so it would let a new spec through without its code.
+  entry: opgen render --exit-code
   args: [op_specs/]
   language: python
   pass_filenames: false

@@ -9,7 +9,7 @@ on:
     branches: [main, master]
 
 env:
-  # What pip installs: a path, or git+https://YOUR_HOST/YOUR_GROUP/opgen.git@COMMIT.
+  # What pip installs: the path of opgen's source, or git+https://YOUR_HOST/YOUR_GROUP/opgen.git@COMMIT.
   OPGEN_SOURCE: .
   OPGEN_SPECS: op_specs/
   # "true": commit the regenerated code to the pull request's branch, instead of failing. Not for forks.
@@ -70,6 +70,8 @@ jobs:
           if [ "$status" -ne 1 ]; then exit "$status"; fi
           echo "stale=true" >> "$GITHUB_OUTPUT"
           if [ "$OPGEN_COMMIT" = true ] && [ "$OWN_BRANCH" = true ]; then
+            # This refuses if a generated file was edited by hand, which the patch would undo.
+            opgen render "$OPGEN_SPECS"
             echo "commit=true" >> "$GITHUB_OUTPUT"
           else
             echo "::error::The generated code is stale. Run opgen render, or git apply this run's regenerated.patch."

@@ -34,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--check", action="store_true", help="write nothing; show what is out of date and exit 1 if any")
     mode.add_argument("--force", action="store_true", help="replace and delete files even if they were edited")
+    parser.add_argument("--exit-code", action="store_true", help="exit 1 if a file was written or removed")
     parser.add_argument("--format", choices=("text", "json", "github"), default="text", help="how to report")
 
 
@@ -58,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
     shown = os.path.join(os.path.relpath(output), "")
     if not args.check:
         print(summarise_render(differences, len(specs), shown, args.format))
-        return 0
+        return int(args.exit_code and bool(differences))
     annotations = _annotations(differences) if args.format == "github" else ""
     print(summarise_check(differences, len(specs), shown, args.format, annotations))
     return 1 if differences else 0

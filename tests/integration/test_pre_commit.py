@@ -26,7 +26,7 @@ def exercise(project, repository, **overrides):
     git("add", "--all")
     assert run_hook("opgen-check") == 1
     assert not (project / "generated").exists()
-    run_hook("opgen-render")
+    assert run_hook("opgen-render") == 1, "new files are a change too"
     commit()
     assert run_hook("opgen-check") == 0
 

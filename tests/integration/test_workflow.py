@@ -58,12 +58,20 @@ def test_stale_output_fails_or_is_committed(stale, tmp_path):
     assert step(name, tmp_path, OWN_BRANCH="true", OPGEN_COMMIT="true") == 0
     assert "commit=true" in (tmp_path / "output").read_text()
 
+    git("reset", "--quiet", "--hard")  # the job that commits has a checkout of its own
     remote = tmp_path / "remote.git"
     git("init", "--quiet", "--bare", str(remote))
     git("remote", "add", "origin", str(remote))
     assert step("Commit the regenerated code", tmp_path, BRANCH="feature") == 0
     assert git("log", "-1", "--format=%s", "feature", cwd=remote) == "Regenerate from the specs\n"
     assert step(name, tmp_path, OWN_BRANCH="false") == 0
+
+
+def test_a_hand_edit_is_never_undone_by_a_commit(stale, project, tmp_path):
+    with (project / "generated" / "join" / "op_host" / "join_infershape.cpp").open("a") as source:
+        source.write("// mine\n")
+    assert step("Check the generated code", tmp_path, OWN_BRANCH="true", OPGEN_COMMIT="true") == 2
+    assert (tmp_path / "output").read_text() == "stale=true\n"
 
 
 def test_the_script_leaves_a_report_and_a_patch_that_mends_the_output(stale, project):
