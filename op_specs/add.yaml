@@ -68,7 +68,10 @@ aclnn:
       out: {like: y, dtype: *stored, shape: self.shape}
     let:
       common: "promote(self.dtype, other)"
-      T: "float32 if common == float64 else complex64 if common in [complex32, complex128] else common"
+      # A scalar gives the result its category, but not its width.
+      T: >-
+        common if common == self.dtype or can_cast(common, int64)
+        else float32 if can_cast(common, float32) else complex64
       scaled: *scaled
       # ascend950 also keeps `other` from being rounded to 16 bits.
       K: "int32 if T == int16 else float32 if (scaled or soc == 'ascend950') and T in [float16, bfloat16] else T"

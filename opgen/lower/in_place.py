@@ -35,7 +35,7 @@ def in_place_twin(entry: Entry) -> Entry:
             message = value.message and renaming.message(value.message)
             return replace(value, require=renamed(value.require), when=renamed(value.when), message=message)
         if isinstance(value, Param):
-            ctype = entry.inplace.ctype if entry.inplace and value is source else value.ctype
+            ctype = entry.inplace.ctype if entry.inplace and value.name == source.name else value.ctype
             return replace(value, own=renamed(value.own), ctype=ctype)
         if is_dataclass(value) and not isinstance(value, type):
             changed = {each.name: renamed(getattr(value, each.name)) for each in fields(value) if each.name != "span"}
