@@ -1,0 +1,199 @@
+"""An inherited rule means in the entry what it means in the operator, whatever the params are called."""
+
+import pytest
+
+from opgen.cases.read import read_call
+from opgen.diagnostics import SpecError
+from tests.aclnn.library import api, engines_of, tensor
+
+BOUNDED = """
+op: Probe
+socs: [ascend910b]
+inputs: {x: {dtype: float32}}
+attrs: {n: {type: int}}
+let: {%(lets)s}
+checks: [{id: fits, require: "%(require)s"}]
+outputs: {y: {dtype: x, shape: x.shape}}
+aclnn: {Probe: {params: {%(tensor)s: x, %(bound)s: n, out: y}, inplace: %(tensor)s}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("require", "lets"),
+    [
+        ("all(d <= n for d in x.shape)", ""),
+        ("all(x <= n for x in x.shape)", ""),
+        ("all(d <= n for d in x.shape) and all(n > 0 for n in x.shape)", ""),
+        ("all(all(d2 <= n for d2 in [d]) for d in x.shape)", ""),
+        ("all(d <= n for i, d in enumerate(x.shape) if i < n)", ""),
+        ("all(e <= n for d in x.shape for e in [d, n])", ""),
+        ("all(selfRef <= x.shape[0] * 0 + n for selfRef in x.shape[::-1])", ""),
+        ("all(e <= d2 for e in d)", "d: x.shape, d2: n"),
+        ("ｘ.shape[1] <= ｎ", ""),
+    ],
+)
+@pytest.mark.parametrize(("tensor_name", "bound"), [("self", "d"), ("d", "x"), ("n", "i"), ("from", "d2"), ("x", "n")])
+def test_names_are_never_captured(tmp_path, require, lets, tensor_name, bound):
+    probe = engines_of(tmp_path, BOUNDED % {"require": require, "lets": lets, "tensor": tensor_name, "bound": bound})
+    for limit, rule in ((5, None), (4, "fits")):
+        x = tensor(2, 5)
+        assert probe.evaluate(api("Probe", **{tensor_name: x, bound: limit, "out": x})).rule == rule
+        assert probe.evaluate(api("InplaceProbe", **{"selfRef": x, bound: limit})).rule == rule
+
+
+HEAD = """
+op: Probe
+socs: [ascend910b]
+"""
+
+
+def error_of(tmp_path, text):
+    with pytest.raises(SpecError) as caught:
+        engines_of(tmp_path, HEAD + text)
+    (diagnostic,) = caught.value.diagnostics
+    return diagnostic
+
+
+def test_the_twin_renames_inside_a_reversed_slice(tmp_path):
+    text = """
+inputs: {x: {dtype: float32}}
+outputs: {y: {dtype: x, shape: x.shape}}
+aclnn:
+  Probe:
+    params: {self: x, out: y}
+    checks: [{id: mirrored, require: "self.shape[::-1] == out.shape"}]
+    inplace: self
+"""
+    probe = engines_of(tmp_path, HEAD + text)
+    assert probe.evaluate(api("InplaceProbe", selfRef=tensor(2, 3, 2))).ok
+    assert probe.evaluate(api("InplaceProbe", selfRef=tensor(2, 3))).rule == "mirrored"
+
+
+@pytest.mark.parametrize("default", ["a{b}", "}{", "{{x}}", "\\\\{", "{"])
+def test_a_default_with_braces_stays_text_in_a_message(tmp_path, default):
+    text = f"""
+inputs: {{x: {{dtype: float32}}}}
+attrs: {{mode: {{type: string, default: "{default}"}}}}
+checks: [{{id: flat, require: "x.rank == 1", message: "{{{{mode}}}} {{mode}} takes no {{x}}"}}]
+outputs: {{y: {{dtype: x, shape: x.shape}}}}
+aclnn: {{Probe: {{params: {{self: x, out: y}}}}}}
+"""
+    probe = engines_of(tmp_path, HEAD + text)
+    outer = probe.evaluate(api("Probe", self=tensor(2, 2), out=tensor(2, 2))).message
+    assert outer == "aclnn" + probe.evaluate({"op": "Probe", "inputs": {"x": tensor(2, 2)}}).message
+    assert default.replace("\\\\", "\\") in outer
+
+
+@pytest.mark.parametrize(
+    ("name", "output"),
+    [("index", "{dtype: x, list: {size: 2}, shape: '[index + 1]'}"), ("half", "{dtype: half, shape: x.shape}")],
+)
+def test_a_param_that_would_hide_a_builtin_name_is_refused(tmp_path, name, output):
+    text = f"""
+inputs: {{x: {{dtype: float32}}}}
+attrs: {{n: {{type: int}}}}
+outputs: {{y: {output}}}
+aclnn: {{Probe: {{params: {{self: x, {name}: n, out: y}}}}}}
+"""
+    diagnostic = error_of(tmp_path, text)
+    assert (diagnostic.id, diagnostic.span.line) == ("repeated-name", 8)
+    assert f"'{name}'" in diagnostic.message
+
+
+def test_an_array_gives_the_dim_that_its_inputs_pattern_binds(tmp_path):
+    text = """
+inputs:
+  x: {dtype: float32}
+  begin: {dtype: int64, shape: [n]}
+  end: {dtype: int64, shape: [n]}
+checks: [{id: every_axis, require: "n == x.rank"}]
+outputs: {y: {dtype: x, shape: "[end.value[i] - begin.value[i] for i in range(n)]"}}
+aclnn:
+  Probe:
+    params: {self: x, starts: {like: begin, type: int, list: true}, ends: {like: end, type: int, list: true}, out: y}
+"""
+    probe = engines_of(tmp_path, HEAD + text)
+    rules = [
+        probe.evaluate(api("Probe", self=tensor(4, 4), starts=starts, ends=ends, out=tensor(1, 2))).rule
+        for starts, ends in (([0, 1], [1, 3]), ([0, 1], [1]), ([0], [1]), ([0, 1], [1, 4]))
+    ]
+    assert rules == [None, "ends.list.size", "every_axis", "out.shape.given"]
+
+
+def test_numbers_for_an_input_that_cannot_have_rank_one_are_refused(tmp_path):
+    text = """
+inputs: {x: {dtype: float32}, k: {dtype: int64, rank: 0}}
+outputs: {y: {dtype: x, shape: "[k.value[0]]"}}
+aclnn: {Probe: {params: {self: x, k: {like: k, type: int}, out: y}}}
+"""
+    assert "'k' of Probe has rank 0" in error_of(tmp_path, text).message
+
+
+def test_the_twin_needs_a_dtype_that_both_params_take(tmp_path):
+    text = """
+inputs: {x: {dtype: float32}}
+outputs: {y: {dtype: x, shape: x.shape}}
+aclnn: {Probe: {params: {self: {like: x, dtype: [float32]}, out: {like: y, dtype: [float16]}}, inplace: self}}
+"""
+    assert "no dtype in common" in error_of(tmp_path, text).message
+
+
+COMPOSED = """
+inputs: {var: {dtype: float32}, step: {dtype: float32, optional: true}}
+outputs: {var: {}}
+uses: {Tuned: {header: level0/tuned.h, params: [tensor, int]}}
+aclnn:
+  Update: {params: {selfRef: var, step: step}}
+  Same:
+    params: {self: {dtype: [float32, int8]}, out: {out: true, dtype: self, shape: self.shape}}
+    run: {out: "Reshape(self, self.shape) if self.dtype == int8 else self"}
+    inplace: self
+  Foreign:
+    params: {self: {dtype: float32}, out: {out: true, dtype: self, shape: self.shape}}
+    run: {out: "Tuned(self, self.rank)"}
+  Drifted:
+    params: {self: {dtype: [float32, int8]}, out: {out: true, dtype: self, shape: self.shape}}
+    run: {out: "Probe(self)"}
+  Manual: {params: {self: {like: var, rank: 1}}, run: manual}
+"""
+
+
+@pytest.fixture(scope="module")
+def composed(tmp_path_factory):
+    return engines_of(tmp_path_factory.mktemp("composed"), HEAD + COMPOSED)
+
+
+@pytest.mark.parametrize(
+    ("layout", "before", "after"),
+    [
+        ({}, [], []),
+        ({"strides": [3, 1], "storage_shape": [2, 3]}, [], []),
+        ({"storage_shape": [6]}, [], ["ViewCopy"]),
+        ({"offset": 2}, [], ["ViewCopy"]),
+        ({"strides": [1, 2]}, ["Contiguous"], ["ViewCopy"]),
+    ],
+)
+def test_a_result_that_is_already_its_output_is_not_copied(composed, layout, before, after):
+    for name, dtype, between in (
+        ("InplaceSame", "float32", []),
+        ("InplaceSame", "int8", []),
+        ("Update", "float32", ["Probe"]),
+    ):
+        outcome = composed.run(api(name, selfRef=tensor(2, 3, dtype=dtype, **layout)))
+        assert [each.op for each in outcome.launches] == before + between + after
+
+
+def test_a_hand_written_l0_function_is_recorded_and_not_run(composed):
+    outcome = composed.run(api("Foreign", self=tensor(1, value=[1]), out=tensor(1)))
+    assert ([each.op for each in outcome.launches], outcome.values) == (["Tuned", "ViewCopy"], None)
+
+
+def test_what_the_entry_accepts_and_its_launch_refuses_gives_561103(composed):
+    case = api("Drifted", self=tensor(1, dtype="int8"), out=tensor(1, dtype="int8"))
+    (outcome,) = composed.compiled.run([read_call(case, composed.reference)])
+    assert outcome.status == composed.evaluate(case).status == 561103
+
+
+def test_a_manual_entry_has_its_guards(composed):
+    statuses = [composed.run(api("Manual", self=each)).status for each in (tensor(2), tensor(2, 2), None)]
+    assert statuses == [0, 161002, 161001]
