@@ -13,11 +13,11 @@ from opgen.audit.build_errors import explained, undefined_symbols
 from opgen.diagnostics import UsageError
 from opgen.harness.build import EXTENDED_SHIM, BuildError, Unit, build
 
-_HEADERS = EXTENDED_SHIM / "include"
-# The folders that the vendor's build puts on the include path, so that `log/log.h` is found.
-_FOLDERS = (
-    *(_HEADERS / name for name in ("", "op_common", "op_common/op_host")),
-    *(resources.SHIM / "include" / name for name in ("exe_graph", "exe_graph/runtime", "tiling")),
+_EXTENDED, _BASE = EXTENDED_SHIM / "include", resources.SHIM / "include"
+# The folders that the vendor's build searches, so that `log/log.h` is found. An extended header hides a base one.
+_SHIM_FOLDERS = (
+    *(_EXTENDED / name for name in ("", "aclnn", "tiling", "op_common", "op_common/op_host")),
+    *(_BASE / name for name in ("", "aclnn", "exe_graph")),
 )
 _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 _L0_SYMBOL = re.compile(r"_?_ZN4l0op(\d+)(\w+)")
@@ -46,9 +46,8 @@ def build_sources(sources: Sources, apis: Sequence[str], progress: Callable[[int
         code = _code(path)
         defined = [api for api in apis if re.search(rf"\b{api}GetWorkspaceSize\s*\([^;{{]*\)\s*\{{", code)]
         found += defined
-        first = ("-include", str(_HEADERS / "shim/whole_definition.h")) if re.search(r"\bOP_ADD\s*\(", code) else ()
         # The source comes by a flag, because an #include line cannot spell every path.
-        units.append(Unit(f"source{number}.cpp", flags=(*_flags(sources), *first, "-include", os.path.abspath(path))))
+        units.append(Unit(f"source{number}.cpp", flags=(*_flags(sources), "-include", os.path.abspath(path))))
         files[units[-1].source] = '#include "shim/glue.h"\n' + "".join(f"SHIM_API({api});\n" for api in defined)
     try:
         return Built(_link(files, units, progress), tuple(found))
@@ -59,9 +58,10 @@ def build_sources(sources: Sources, apis: Sequence[str], progress: Callable[[int
 def _flags(sources: Sources) -> tuple[str, ...]:
     return (
         "-w",
-        *(f"-I{os.path.abspath(folder)}" for folder in (*sources.includes, *_FOLDERS)),
+        # A folder that is given both ways is searched where -isystem puts it, so the base shim moves back.
+        *(f"-isystem{os.path.abspath(folder)}" for folder in (*_SHIM_FOLDERS, *sources.includes)),
         *(f"-D{each}" for each in sources.defines),
-        *("-include", str(_HEADERS / "shim/extended.h")),
+        *("-include", str(_EXTENDED / "shim/extended.h")),
     )
 
 

@@ -1,7 +1,9 @@
 // The case runner: one request on each line of standard input, one reply on each line of standard output.
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -34,16 +36,38 @@ void Dispatch(Tokens tokens, Json& reply)
         AnswerApi(tokens, reply);
     } else if (tokens.Accept("def")) {
         AnswerDefinition(tokens, reply);
-    } else if (tokens.Accept("error")) {
+    } else if (tokens.Accept("error")) {  // found while encoding
         throw BadRequest{tokens.ReadText()};
-    }  // found while encoding
-    else {
+    } else {
         tokens.Refuse("a request");
     }
 }
 
+// While one exists, the process ends after OPGEN_SHIM_CPU_SECONDS of its own time, however busy the machine is.
+class Watchdog {
+public:
+    Watchdog() { Set(seconds_); }
+    ~Watchdog() { Set(0); }
+
+private:
+    void Set(long seconds) const
+    {
+        if (seconds_ > 0) {
+            std::signal(SIGVTALRM, [](int) {
+                std::fputs("shim: hang: no answer within the CPU time limit\n", stderr);
+                std::abort();  // the sanitizer then prints where it was
+            });
+            const itimerval timer{{0, 0}, {seconds, 0}};
+            setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+        }
+    }
+    const char* limit_ = std::getenv("OPGEN_SHIM_CPU_SECONDS");
+    long seconds_ = limit_ == nullptr ? 0 : std::atol(limit_);
+};
+
 void Answer(const char* request, Json& reply)
 {
+    const Watchdog watchdog;
     reply.text = "{";
     try {
         Dispatch(Tokens(request), reply);

@@ -97,7 +97,12 @@ const char_t* GetFormatName(Format format)
                                                   "NYUV_A",
                                                   "NCL",
                                                   "FRACTAL_Z_WINO",
-                                                  "C1HWC0"};
+                                                  "C1HWC0",
+                                                  "FRACTAL_NZ_C0_16",
+                                                  "FRACTAL_NZ_C0_32",
+                                                  "FRACTAL_NZ_C0_2",
+                                                  "FRACTAL_NZ_C0_4",
+                                                  "FRACTAL_NZ_C0_8"};
     return format < FORMAT_END ? names[format] : "UNKNOWN";
 }
 }  // namespace ge

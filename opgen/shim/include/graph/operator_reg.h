@@ -1,28 +1,9 @@
 // A prototype is only compiled: repeated names, unknown attribute types and ill-typed defaults are errors.
 #pragma once
 
-#include <vector>
-
-#include "graph/ascend_string.h"
-#include "graph/ge_error_codes.h"
-#include "graph/types.h"
+#include "graph/operator.h"
 
 namespace ge {
-class Operator {
-public:
-    using OpInt = int64_t;
-    using OpFloat = float;
-    using OpBool = bool;
-    using OpString = AscendString;
-    using OpType = DataType;
-    using OpListInt = std::vector<int64_t>;
-    using OpListFloat = std::vector<float>;
-    using OpListBool = std::vector<bool>;
-    using OpListString = std::vector<AscendString>;
-    using OpListType = std::vector<DataType>;
-    using OpListListInt = std::vector<std::vector<int64_t>>;
-};
-
 struct OpReg {
     void N() const {}
 };

@@ -116,6 +116,10 @@ public:
     op::DataType GetDataType() const;
     float ToFloat() const;
     double ToDouble() const;
+#ifdef SHIM_EXTENDED  // rounded to 16 bits, but held in a float
+    float ToFp16() const;
+    float ToBf16() const;
+#endif
     bool ToBool() const;
     int8_t ToInt8() const;
     int16_t ToInt16() const;

@@ -26,6 +26,10 @@ public:
                            op::Format storageFormat, op::Format originFormat);
     aclTensor* AllocTensor(op::DataType dataType, op::Format storageFormat, op::Format originFormat);
     aclTensor* CreateView(const aclTensor* tensor, const op::Shape& shape, int64_t offset);
+#ifdef SHIM_EXTENDED
+    aclTensor* CreateView(const aclTensor* tensor, const op::Shape& shape, const op::Shape& storageShape,
+                          const op::Strides& strides, int64_t offset);
+#endif
     aclIntArray* AllocIntArray(const int64_t* value, uint64_t size);
     aclFloatArray* AllocFloatArray(const float* value, uint64_t size);
     aclBoolArray* AllocBoolArray(const bool* value, uint64_t size);

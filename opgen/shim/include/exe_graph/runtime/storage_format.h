@@ -3,8 +3,12 @@
 #include "graph/types.h"
 
 namespace gert {
+class ExpandDimsType {};
+
 struct StorageFormat {
 public:
+    StorageFormat() {}
+    StorageFormat(ge::Format origin, ge::Format storage, const ExpandDimsType&) : origin_(origin), storage_(storage) {}
     ge::Format GetOriginFormat() const { return origin_; }
     ge::Format GetStorageFormat() const { return storage_; }
     void SetOriginFormat(ge::Format format) { origin_ = format; }

@@ -18,6 +18,17 @@ struct TensorPlacementUtils {
 
 class Tensor {
 public:
+    Tensor() {}
+    Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement placement, ge::DataType dataType,
+           void* address)
+        : shape_(shape),
+          format_(format),
+          dataType_(dataType),
+          placement_(placement),
+          address_(address),
+          bytes_(ge::GetSizeInBytes(GetShapeSize(), dataType))
+    {
+    }
     int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
     template <class T>
     const T* GetData() const

@@ -59,6 +59,12 @@ public:
         return ge::GRAPH_SUCCESS;
     }
     uint32_t GetScheduleMode() const { return scheduleMode_; }
+#ifdef SHIM_EXTENDED  // nothing reads these settings
+    ge::graphStatus SetNeedAtomic(bool) { return ge::GRAPH_SUCCESS; }
+    ge::graphStatus SetLocalMemorySize(uint32_t) { return ge::GRAPH_SUCCESS; }
+    ge::graphStatus SetDynUBufSize(uint32_t) { return ge::GRAPH_SUCCESS; }
+    ge::graphStatus SetSimdNumBlocks(uint32_t count) { return SetBlockDim(count); }
+#endif
 
     // Runs no constructor and clears nothing.
     template <typename T>
