@@ -118,7 +118,9 @@ def _remarks(versions: Sequence[Dump], is_input: bool) -> Iterator[str]:
     for operand in versions:
         yield from (f"{call} is dropped from" for call in _dropped_calls(operand))
         unknown_shape = operand.get("unknown_shape_formats")
-        if unknown_shape and unknown_shape != operand["formats"] and {*unknown_shape, *operand["formats"]} != {"ND"}:
+        is_always_nd = operand.keys() & {"value_depend", "scalar", "scalar_list"}  # CANN ignores Format on these
+        formats = ["ND"] if is_always_nd else operand["formats"] or operand["format_list"] or ["ND"]
+        if unknown_shape and unknown_shape != formats and len({*unknown_shape, *formats}) > 1:
             yield "UnknownShapeFormat becomes the same as Format for"
         if operand.get("depend_scope") == "tiling":
             yield "DependScope::TILING becomes ALL for"

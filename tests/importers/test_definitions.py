@@ -61,6 +61,11 @@ def test_only_what_the_definition_says_of_an_output_is_filled_in(imported):
     ]
 
 
+def test_a_scalar_is_nd_whatever_its_format_says(imported):
+    assert "  rate: {dtype: float32, flags: [scalar]}\n" in imported["step"].text
+    assert "UnknownShapeFormat becomes the same as Format for rate." in imported["step"].notes
+
+
 def test_check_reports_each_blank(imported, tmp_path, capsys):
     for name, result in imported.items():
         (tmp_path / f"{name}.yaml").write_text(result.text)

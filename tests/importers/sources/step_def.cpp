@@ -8,6 +8,7 @@ public:
     {
         Input("var").DataTypeList({ge::DT_FLOAT, ge::DT_BF16}).FormatList({ge::FORMAT_ND, ge::FORMAT_NC1HWC0});
         Input("rate").DataTypeList({ge::DT_FLOAT}).Scalar();
+        Input("rate").Format({ge::FORMAT_NHWC}).UnknownShapeFormat({ge::FORMAT_NHWC});
         Output("var").Follow("var");
         Output("before").Follow("var");
         Output("trace").ParamType(OPTIONAL).DataTypeList({ge::DT_INT32});
