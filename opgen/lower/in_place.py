@@ -10,7 +10,7 @@ from opgen.diagnostics import fault
 from opgen.lower.renaming import Renaming
 from opgen.lower.scope import spelled
 from opgen.spec.model import Check, Entry, Param, Tensor
-from opgen.spec.source import Source
+from opgen.spec.source import Source, restated
 
 SELF_REF = "selfRef"
 
@@ -30,7 +30,7 @@ def in_place_twin(entry: Entry) -> Entry:
 
     def renamed(value: Any) -> Any:
         if isinstance(value, Source):
-            return Source(SELF_REF, value.span) if value.text.strip() in merged else renaming.source(value)
+            return restated(SELF_REF, value.span) if value.text.strip() in merged else renaming.source(value)
         if isinstance(value, Check):
             message = value.message and renaming.message(value.message)
             return replace(value, require=renamed(value.require), when=renamed(value.when), message=message)

@@ -15,7 +15,7 @@ from opgen.lower.operator import Core
 from opgen.lower.renaming import Renaming, unused_name
 from opgen.lower.scope import spelled
 from opgen.spec.model import Attr, Broadcast, Check, Entry, Interface, Let, Limits, Param, PerChip, Row, Tensor
-from opgen.spec.source import Source
+from opgen.spec.source import Source, restated
 
 T = TypeVar("T")
 # Where the messages of a tiling kind name an operand: "needs x (...) to have the shape of y".
@@ -34,6 +34,12 @@ class Inheritance:
         self.launches_once = not entry.run and not entry.manual
         self._renaming = self._whole_renaming()
         self._drop_unreadable()
+        # The params that may be null although their operands are always there. Checks that read them wait for them.
+        self._newly_optional = {
+            spelled(param.name): self._without(spelled(name))
+            for name, param in self.mapped.items()
+            if param.own.optional and not self._operands[name].optional
+        }
 
     def _whole_renaming(self) -> Renaming:
         op = self._op
@@ -130,8 +136,8 @@ class Inheritance:
         if text in self._operands:
             param = self.mapped.get(text)
             if param and isinstance(param.own, type(self._operands[text])):
-                return Source(param.name if isinstance(param.own, Tensor) else spelled(param.name), source.span)
-            return self._renaming.source(Source(spelled(text), source.span))
+                return restated(param.name if isinstance(param.own, Tensor) else spelled(param.name), source.span)
+            return self._renaming.source(restated(spelled(text), source.span))
         return self._renaming.source(source)
 
     def _choices(self, tensor: Tensor, fact: int, output: bool) -> dict[str, tuple[Source, ...]]:
@@ -147,7 +153,7 @@ class Inheritance:
             }
         position = len(self._op.inputs) + self._op.outputs.index(tensor) if output else self._op.inputs.index(tensor)
         return {
-            soc: tuple(Source(name, tensor.span) for name in dict.fromkeys(row[position][fact] for row in rows))
+            soc: tuple(restated(name, tensor.span) for name in dict.fromkeys(row[position][fact] for row in rows))
             for soc, rows in self._chips(self._core.operator.rows).items()
         }
 
@@ -210,7 +216,7 @@ class Inheritance:
     def _own_shape(self, param: Param, operand: Tensor) -> Source:
         if operand.list and "index" in self._renaming.own:
             raise self._renaming.hides("index")
-        return Source(f"{spelled(param.name)}{'[index]' if operand.list else ''}.shape", param.own.span)
+        return restated(f"{spelled(param.name)}{'[index]' if operand.list else ''}.shape", param.own.span)
 
     def kind_checks(self, has_odd_size: Callable[[str], bool]) -> Iterator[Check]:
         """The limits of the tiling kind. `has_odd_size` says whether a param's elements may not be whole bytes."""
@@ -224,15 +230,33 @@ class Inheritance:
             if key != ["dtype"] or has_odd_size(outer(name)):
                 id = f"tiling.{outer(name)}.{key[0]}" if key else check.id.text
                 message = _NAMED_OPERAND.sub(lambda found: outer(found[0]), check.message.text)
-                yield replace(check, id=Source(id, check.id.span), message=Source(message, check.message.span))
+                yield replace(check, id=restated(id, check.id.span), message=restated(message, check.message.span))
 
     def _checks(self, checks: tuple[Check, ...]) -> Iterator[Check]:
         for check in checks:
             when = check.when and self._renaming.source(check.when)
             require = self._renaming.source(check.require)
-            if require and "aclnn" in check.at and (when or not check.when):
-                message = check.message and self._renaming.message(check.message)
-                yield Check(require, check.id, when, message)
+            if not (require and "aclnn" in check.at and (when or not check.when)):
+                continue
+            message = check.message and self._renaming.message(check.message)
+            for name, without in self._newly_optional.items():
+                if not without.source(check.require) or (check.when and not without.source(check.when)):
+                    when = restated(f"{name} is not None" + (f" and ({when.text})" if when else ""), check.require.span)
+                elif check.message and not without.message(check.message):
+                    message = None
+            yield Check(require, check.id, when, message)
+
+    def _without(self, operand: str) -> Renaming:
+        """The renaming that an entry would have if it lacked this operand."""
+        renaming = self._renaming
+        accessors = {key: text for key, text in renaming.accessors.items() if key[0] != operand}
+        lost = {operand}
+        while lost:
+            kept = {name: text for name, text in renaming.replacements.items() if name not in lost}
+            renaming = replace(renaming, replacements=kept, accessors=accessors)
+            lets = (let for let in self._op.lets if spelled(let.name) in kept)
+            lost = {spelled(let.name) for let in lets if not all(map(renaming.source, self._chips(let.value).values()))}
+        return renaming
 
     def max_kernel_args(self) -> PerChip[Source]:
         return self._per_chip(self._core.spec.max_kernel_args) if self.launches_once else {}
@@ -242,7 +266,7 @@ class Inheritance:
             return None
         names = [each.text for each in broadcast.of] or [each.name for each in self._op.inputs]
         params = [self.mapped.get(name) for name in names if self._renaming.presence.get(spelled(name), True)]
-        tensors = [Source(param.name, broadcast.span) for param in params if param and isinstance(param.own, Tensor)]
+        tensors = [restated(param.name, broadcast.span) for param in params if param and isinstance(param.own, Tensor)]
         return replace(broadcast, of=tuple(tensors)) if tensors and len(tensors) == len(params) else None
 
     def rows(self) -> tuple[list[str], dict[str, tuple[Row, ...]]]:
@@ -269,4 +293,4 @@ def _only_dim(tensor: Tensor) -> Source | None:
     if not (tensor.shape and isinstance(pattern, ast.List) and len(pattern.elts) == 1):
         return None
     text = ast.unparse(pattern.elts[0])
-    return None if text == "_" or text.startswith("*") else Source(text, tensor.shape.span)
+    return None if text == "_" or text.startswith("*") else restated(text, tensor.shape.span)

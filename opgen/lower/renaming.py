@@ -11,7 +11,7 @@ from typing import Any
 
 from opgen.diagnostics import Span, SpecError, fault
 from opgen.expr.parse import Parsed, split_message
-from opgen.spec.source import Source
+from opgen.spec.source import Source, restated
 
 _WORD = re.compile(r"\w+")
 # Each loop variable in scope, and what it is now called.
@@ -56,7 +56,7 @@ class Renaming:
         if source.text not in self._restated:
             self._restated[source.text] = _Rewriter(self).text(Parsed(source).tree)
         text = self._restated[source.text]
-        return None if text is None else Source(text, source.span)
+        return None if text is None else restated(text, source.span)
 
     def message(self, source: Source) -> Source | None:
         if self._leaves_alone(source.text):
@@ -69,7 +69,7 @@ class Renaming:
                 return None
             else:  # a brace can only be in a string, such as an attr's default, and would end the placeholder
                 parts.append("{" + text.replace("{", r"\x7b").replace("}", r"\x7d") + "}")
-        return Source("".join(parts), source.span)
+        return restated("".join(parts), source.span)
 
     def hides(self, name: str) -> SpecError:
         message = f"the entry inherits a rule in which '{name}' has its built-in meaning, and this would hide it"
