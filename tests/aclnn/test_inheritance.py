@@ -120,6 +120,24 @@ aclnn:
     assert rules == [None, "ends.list.size", "every_axis", "out.shape.given"]
 
 
+def test_inherited_checks_wait_for_a_param_that_only_the_entry_makes_optional(tmp_path):
+    text = """
+inputs: {x: {dtype: float32}, scale: {dtype: float32}}
+let: {count: scale.numel, single: count == 1}
+checks: [{id: one_scale, require: single}, {id: flat, require: "x.rank == 1", message: "{x} with {scale}"}]
+outputs: {y: {dtype: x, shape: x.shape}}
+tiling: {kind: elementwise}
+aclnn:
+  Probe:
+    params: {self: x, scale: {like: scale, optional: true}, out: {like: y, optional: true}}
+    run: {out: "self if scale is None else Probe(self, scale)"}
+"""
+    probe = engines_of(tmp_path, HEAD + text)
+    calls = [{"scale": tensor(1), "out": tensor(4)}, {}, {"scale": tensor(4)}, {"self": tensor(2, 2)}]
+    rules = [probe.evaluate(api("Probe", **{"self": tensor(4)} | each)).rule for each in calls]
+    assert rules == [None, None, "one_scale", "flat"]
+
+
 def test_numbers_for_an_input_that_cannot_have_rank_one_are_refused(tmp_path):
     text = """
 inputs: {x: {dtype: float32}, k: {dtype: int64, rank: 0}}
@@ -181,6 +199,11 @@ def test_a_result_that_is_already_its_output_is_not_copied(composed, layout, bef
     ):
         outcome = composed.run(api(name, selfRef=tensor(2, 3, dtype=dtype, **layout)))
         assert [each.op for each in outcome.launches] == before + between + after
+
+
+def test_an_untouched_argument_has_values_only_if_it_was_given_some(composed):
+    assert composed.run(api("InplaceSame", selfRef=tensor(2))).values is None
+    assert list(composed.run(api("InplaceSame", selfRef=tensor(2, value=[3, 4]))).values["selfRef"]) == [3, 4]
 
 
 def test_a_hand_written_l0_function_is_recorded_and_not_run(composed):
