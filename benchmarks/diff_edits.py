@@ -9,15 +9,16 @@ from __future__ import annotations
 import argparse
 import io
 import json
+import os
 import re
 import shutil
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from math import prod
 from pathlib import Path
@@ -40,6 +41,7 @@ from opgen.harness.build import Unit, build
 from opgen.harness.engine import CompiledEngine
 from opgen.harness.project import Project
 from opgen.lower.library import Library
+from opgen.output.workers import map_in_workers
 from opgen.reference.calls import Call
 from opgen.reference.engine import ReferenceEngine
 from opgen.settings import Settings
@@ -48,7 +50,7 @@ WITNESSED_SHARE = 0.95
 _SPEC_CASES = 600
 _MUTATIONS = 3000
 _CASES_AT_ONCE = 300
-_EDITS_PER_BUILD = 40
+_EDITS_PER_BUILD = 25
 _SLOW_SIZES = range(2**16, 2**30 + 1)  # of an entry's tensors, for which the shim may move every element
 _TAG = re.compile(r"Edit\d+x")
 _VERDICTS = {"narrowed": (True, False), "widened": (False, True), "tiling": (True, True)}
@@ -63,8 +65,8 @@ class Trial:
     description: str
     text: str
     tag: str  # ends the names of the edited operator and its entries in a build
+    same_code: bool  # the generated C++ is the same bytes, so there is nothing to run
     changes: list[dict[str, Any]] = field(default_factory=list)
-    same_code: bool = False  # the generated C++ is the same bytes, so there is nothing to run
     evidence: Case | None = None  # on which the sides differ, found without diff
     replays: list[bool] = field(default_factory=list)  # for each witness
 
@@ -79,30 +81,45 @@ class Trial:
         return "no change" if not self.kinds else "unproven" if "unproven" in self.kinds else "no witness"
 
 
-def draw(specs: Sequence[Path], count: int, seed: int, scratch: Path) -> Iterator[Trial]:
-    """Distinct edits that leave a valid spec, each with what `opgen diff` says of it."""
+@contextmanager
+def _library_copy() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as name:
+        yield Path(shutil.copytree(LIBRARY, name, dirs_exist_ok=True))
+
+
+@contextmanager
+def _edited(spec: Path, text: str, library_copy: Path) -> Iterator[Path]:
+    (edited := library_copy / spec.name).write_text(text, encoding="utf-8")
+    yield edited
+    shutil.copy(spec, edited)
+
+
+def draw(specs: Sequence[Path], count: int, seed: int) -> list[Trial]:
+    """Distinct edits that leave a valid spec."""
     rng = Random(seed)
-    folder = Path(shutil.copytree(LIBRARY, scratch / "edited"))
-    seen: set[str] = set()
+    trials: dict[str, Trial] = {}
     original_code = cache(_code)
-    while len(seen) < count:
-        spec = rng.choice(specs)
-        tree = yaml.safe_load(spec.read_bytes())
-        unedited = _dump(tree)
-        if not (made := spec_edits.edit(tree, rng)) or (text := _dump(tree)) in seen or text == unedited:
-            continue
-        (edited := folder / spec.name).write_text(text, encoding="utf-8")
-        if (code := _code(edited)) is not None:
-            seen.add(text)
-            with redirect_stdout(io.StringIO()) as printed:
-                cli.main(["diff", str(spec), str(edited), "--format", "json"])
-            changes = json.loads(printed.getvalue())["changes"]
-            yield Trial(spec, *made, text, f"Edit{len(seen)}x", changes, code == original_code(spec))
-        shutil.copy(spec, edited)
+    with _library_copy() as folder:
+        while len(trials) < count:
+            spec = rng.choice(specs)
+            tree = yaml.load(spec.read_bytes(), yaml.CSafeLoader)
+            unedited = _dump(tree)
+            if not (made := spec_edits.edit(tree, rng)) or (text := _dump(tree)) in trials or text == unedited:
+                continue
+            with _edited(spec, text, folder) as edited:
+                if (code := _code(edited)) is not None:
+                    trials[text] = Trial(spec, *made, text, f"Edit{len(trials)}x", code == original_code(spec))
+    return list(trials.values())
+
+
+def _diff(trial: Trial, folder: Path) -> list[dict[str, Any]]:
+    with _edited(trial.spec, trial.text, folder) as edited, redirect_stdout(io.StringIO()) as printed:
+        cli.main(["diff", str(trial.spec), str(edited), "--format", "json"])
+    return json.loads(printed.getvalue())["changes"]
 
 
 def _dump(tree: Any) -> str:
-    return yaml.safe_dump(tree, sort_keys=False, allow_unicode=True)
+    return yaml.dump(tree, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True)
 
 
 def _code(spec: Path) -> list[str] | None:
@@ -222,13 +239,22 @@ def _replays(program: Build, change: dict[str, Any], tag: str) -> bool:
     return verdicts == _VERDICTS.get(change["kind"], verdicts)
 
 
+def _scored(trials: list[Trial], seed: int) -> list[Trial]:
+    with _library_copy() as folder:
+        for trial in trials:
+            trial.changes = _diff(trial, folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        judge([each for each in trials if each.changes or not each.same_code], seed, Path(scratch))
+    return trials
+
+
 def score(specs: Sequence[Path], count: int, seed: int) -> list[Trial]:
-    with tempfile.TemporaryDirectory() as name:
-        trials = sorted(draw(specs, count, seed, Path(name)), key=lambda trial: trial.spec)
-        pending = [each for each in trials if each.changes or not each.same_code]
-        for start in range(0, len(pending), _EDITS_PER_BUILD):
-            print(f"{start} of {len(pending)} judged", file=sys.stderr)
-            judge(pending[start : start + _EDITS_PER_BUILD], seed, Path(name))
+    drawn = sorted(draw(specs, count, seed), key=lambda trial: trial.spec)
+    batches = [drawn[start : start + _EDITS_PER_BUILD] for start in range(0, count, _EDITS_PER_BUILD)]
+    trials: list[Trial] = []
+    for batch in map_in_workers(partial(_scored, seed=seed), batches, min(len(batches), os.cpu_count() or 1)):
+        trials += batch
+        print(f"{len(trials)} of {count} edits", file=sys.stderr)
     return trials
 
 

@@ -81,8 +81,8 @@ class Describer:
             yield Aspect(f"{name}.rank", each.rank, text, effect="output", layer="infershape", derived=True)
         yield _stated("examples", json.dumps([each.case for each in operator.examples], default=str), "text")
         if operator.tiling:
-            yield _stated("tiling.data", ", ".join(map(_member, operator.tiling.fields)), "abi")
-            yield _stated("tiling.variants", ", ".join(operator.tiling.variants), "abi")
+            yield _stated("tiling.data", ", ".join(map(_member, operator.tiling.fields)), "abi", "abi")
+            yield _stated("tiling.variants", ", ".join(operator.tiling.variants), "abi", "abi")
         for chip in self._chips:
             rows = frozenset(operator.rows.get(chip.soc, ()))
             yield Aspect("dtypes", rows, f"{len(rows)} dtype rows", "abi", soc=chip.soc, derived=True)

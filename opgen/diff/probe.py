@@ -95,6 +95,10 @@ class Probe:
             yield Effect("output", "run")
         if (old := before.tiling) and (new := after.tiling):
             yield from (Effect("tiling", f"tiling.data.{name}") for name in _differing(old.data, new.data))
+            if old.data and new.data and old.data.keys() != new.data.keys():
+                yield Effect("abi", "tiling.data")
+            if old.variant and new.variant and old.variant != new.variant and old.key == new.key:
+                yield Effect("abi", "tiling.variants")
             for name in ("key", "block_dim", "workspace"):
                 if None not in (values := {getattr(old, name), getattr(new, name)}) and len(values) == 2:
                     yield Effect("tiling", f"tiling.{name}")

@@ -97,6 +97,8 @@ class _Hunt:
     def _missing(self, i: int) -> frozenset[str]:
         """The kinds that are still worth looking for."""
         missing, found = self._differences[i].effects.difference(self._found[i]), self._found[i]
+        if self._differences[i].reported_elsewhere:  # an entry usually inherits the rule that its callee changed
+            missing = missing.difference(*self._found)
         if not (self._settles and found):
             return missing
         return frozenset() if found.keys() & BREAKING else missing.intersection(BREAKING)

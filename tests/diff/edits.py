@@ -88,12 +88,12 @@ def replay(capsys, specs, case, engine="reference"):
     return json.loads(capsys.readouterr().out)
 
 
-def assert_witnesses_replay(capsys, changes, old, new):
+def assert_witnesses_replay(capsys, changes, old, new, engine="reference"):
     for change in changes:
         if change["witness"] is None:
             assert change["kind"] not in ("narrowed", "widened", "output")
             continue
-        before, after = (replay(capsys, side, change["witness"]) for side in (old, new))
+        before, after = (replay(capsys, side, change["witness"], engine) for side in (old, new))
         assert before != after
         verdicts = {"narrowed": (True, False), "widened": (False, True), "tiling": (True, True)}
         assert (before["ok"], after["ok"]) == verdicts.get(change["kind"], (before["ok"], after["ok"]))

@@ -57,7 +57,10 @@ def test_an_edit_that_leaves_the_rules_alone_is_no_change(compare, edit):
             ("ceil_div(rows, group)", "rows // group"),
             [("tiling", "tiling.block_dim"), ("tiling", "tiling.data.groups")],
         ),
-        (("cols: D}", "cols: D, last: D}"), [("abi", "tiling.data")]),
+        (
+            ('{groups: "ceil_div(rows, group)", cols: D}', '{cols: D, groups: "ceil_div(rows, group)"}'),
+            [("abi", "tiling.data")],
+        ),
         (("tiling:", "config: {PrecisionReduce: false}\ntiling:"), [("abi", "config.PrecisionReduce")]),
         (
             ("  keep: {type: bool, default: true}\n", "", "attrs:\n", "attrs:\n  keep: {type: bool, default: true}\n"),
@@ -108,6 +111,20 @@ def test_a_shape_that_differs_only_on_unknown_dims_is_an_output_change(compare):
 def test_a_default_comes_with_a_case_that_leaves_the_attr_out(compare):
     [change] = compare({"scale": SCALE}, {"scale": edited(SCALE, "default: true", "default: false")})
     assert "keep" not in change["witness"].get("attrs", {})
+
+
+def test_a_new_field_comes_with_a_case_that_fills_it(compare):
+    [change] = compare({"scale": SCALE}, {"scale": edited(SCALE, "cols: D}", "cols: D, last: D}")})
+    assert (change["kind"], change["rule"], change["witness"]["layer"]) == ("abi", "tiling.data", "tiling")
+
+
+def test_a_rule_on_the_members_of_a_list_that_may_be_empty(compare):
+    before = edited(
+        JOIN, "min: 1, max: 32", "min: 0, max: 32", "dtype: x,", "dtype: float16,", "concat(x, 0)", "[len(x)]"
+    )
+    before += "examples: [{inputs: {x: []}, expect: {ok: true}}]\n"
+    changes = compare({"join": before}, {"join": edited(before, "max: 4", "max: 3")})
+    assert kinds(changes) == [("narrowed", "x.rank.max")]
 
 
 def test_a_callees_limit_changes_the_entry_that_batches_by_it(compare):

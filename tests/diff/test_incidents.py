@@ -65,14 +65,14 @@ def repository(tmp_path, monkeypatch):
     git("init", "--quiet")
 
 
-@pytest.fixture
-def fix(repository, tmp_path, capsys):
+@pytest.fixture(params=["reference", pytest.param("compiled", marks=pytest.mark.slow)])
+def fix(request, repository, tmp_path, capsys):
     def committed(before, after):
         for text in (before, after):
             write(Path("op_specs"), spec=text)
             commit()
         changes = diff(capsys, "--base", "HEAD~1", "op_specs")
-        assert_witnesses_replay(capsys, changes, write(tmp_path / "old", spec=before), Path("op_specs"))
+        assert_witnesses_replay(capsys, changes, write(tmp_path / "old", spec=before), Path("op_specs"), request.param)
         [change] = changes
         assert change["kind"] == "narrowed"
         return change
