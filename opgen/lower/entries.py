@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from opgen.cann.promotion import size_of
-from opgen.diagnostics import SpecError, did_you_mean, fault
+from opgen.diagnostics import Diagnostic, SpecError, did_you_mean, fault
 from opgen.expr.build import length, literal
 from opgen.expr.nodes import Cond, Expr, Launch, call, is_call, number, refs, walk
 from opgen.expr.types import TENSOR
@@ -24,6 +24,7 @@ from opgen.lower.limits import kernel_args_rules, launch_size
 from opgen.lower.operator import Core
 from opgen.lower.scope import Context
 from opgen.spec.model import Entry, Param
+from opgen.spec.names import snake_case
 
 Finder = Callable[[str], ir.Operator | None]
 
@@ -43,9 +44,18 @@ def lower_entries(core: Core, find: Finder) -> tuple[tuple[ir.Entry, ...], set[s
         except SpecError as error:
             errors += error.diagnostics
         consulted |= launcher.operators.keys()
-    if errors:
+    if errors := errors + list(_clashes(entries)):
         raise SpecError(errors)
     return tuple(entries), consulted
+
+
+def _clashes(entries: Sequence[ir.Entry]) -> Iterator[Diagnostic]:
+    """Names differ as written, but an in-place twin adds one, and files are named in snake case."""
+    by_file: dict[str, ir.Entry] = {}
+    for entry in entries:
+        if (first := by_file.setdefault(snake_case(entry.name), entry)) is not entry:
+            message = f"{entry.name} would have the same files as {first.name}, from line {first.span.line}"
+            yield Diagnostic(entry.span, "repeated-name", message, "rename one of them")
 
 
 class _EntryLowering:
@@ -124,6 +134,12 @@ class _EntryLowering:
                 f"{operator.name} cannot be launched: {operator.no_l0}",
                 "write `run: manual`",
             )
+        for each in self._entry.params:
+            if each.like and not each.out and (first := mapped[each.like.text]).name != each.name:
+                message = (
+                    f"'{first.name}' already stands for '{each.like.text}', so the launch would ignore '{each.name}'"
+                )
+                raise fault(each.like.span, "unmapped", message, "say what to launch with `run`")
         subjects = {each.name: each for each in reversed(list(draft.subjects()))}
         given: dict[str, Expr] = {}
         for operand in (*operator.l0_params, *operator.contract.outputs):

@@ -24,7 +24,7 @@ def in_place_twin(entry: Entry) -> Entry:
         message = "`inplace` needs an entry with one output, and names an input of the same kind"
         raise fault(entry.inplace.param.span, "inplace", message)
     merged = {source.name, outputs[0].name}
-    if SELF_REF in {param.name for param in entry.params} - merged:
+    if SELF_REF in {*(param.name for param in entry.params), *(let.name for let in entry.lets)} - merged:
         raise fault(entry.inplace.param.span, "inplace", f"the in-place entry needs the name '{SELF_REF}' for itself")
     renaming = Renaming({*map(spelled, merged)}, dict.fromkeys(map(spelled, merged), SELF_REF))
 
