@@ -239,13 +239,16 @@ def _sliced(shape: Value, offsets: Value, sizes: Value) -> Value:
 
 
 def _reshaped(shape: Value, dims: Value) -> Value:
+    if dims.count(-1) > 1:
+        return None
     given = prod(dim for dim in dims if dim != -1)
     dims = tuple(prod(shape) // given if dim == -1 and given else dim for dim in dims)
     return dims if prod(dims) == prod(shape) > 0 and _allocatable(dims) else None
 
 
 def _transposed(shape: Value, perm: Value) -> Value:
-    return tuple(shape[axis] for axis in perm) if sorted(perm) == list(range(len(shape))) else None
+    axes = [axis + len(shape) if axis < 0 else axis for axis in perm]
+    return tuple(shape[axis] for axis in axes) if sorted(axes) == list(range(len(shape))) else None
 
 
 _STOCK_SHAPES: dict[str, Callable[..., Value]] = {"Slice": _sliced, "Reshape": _reshaped, "Transpose": _transposed}

@@ -156,6 +156,20 @@ aclnn: {Probe: {params: {self: {like: x, dtype: [float32]}, out: {like: y, dtype
     assert "no dtype in common" in error_of(tmp_path, text).message
 
 
+@pytest.mark.parametrize(
+    ("entries", "words"),
+    [
+        ("P: {params: {self: x, other: x, out: y}}", "the launch would ignore 'other'"),
+        ("P: {params: &p {self: x, out: y}, inplace: self}, InplaceP: {params: *p}", "same files as aclnnInplaceP"),
+        ("LogSum: {params: &p {self: x, out: y}}, LOGSum: {params: *p}", "same files as aclnnLogSum"),
+        ("P: {params: {self: x, out: y}, let: {selfRef: 1}, inplace: self}", "needs the name 'selfRef'"),
+    ],
+)
+def test_a_param_or_entry_that_would_be_lost_is_refused(tmp_path, entries, words):
+    text = "inputs: {x: {dtype: float32}}\noutputs: {y: {dtype: x, shape: x.shape}}\n"
+    assert words in error_of(tmp_path, text + f"aclnn: {{{entries}}}").message
+
+
 COMPOSED = """
 inputs: {var: {dtype: float32}, step: {dtype: float32, optional: true}}
 outputs: {var: {}}
@@ -172,6 +186,9 @@ aclnn:
   Drifted:
     params: {self: {dtype: [float32, int8]}, out: {out: true, dtype: self, shape: self.shape}}
     run: {out: "Probe(self)"}
+  Turned:
+    params: {self: {dtype: float32}, dims: {type: int, list: true}, out: {out: true, dtype: self, shape: out.shape}}
+    run: {out: "Transpose(Reshape(self, dims), [-1, 0])"}
   Manual: {params: {self: {like: var, rank: 1}}, run: manual}
 """
 
@@ -215,6 +232,12 @@ def test_what_the_entry_accepts_and_its_launch_refuses_gives_561103(composed):
     case = api("Drifted", self=tensor(1, dtype="int8"), out=tensor(1, dtype="int8"))
     (outcome,) = composed.compiled.run([read_call(case, composed.reference)])
     assert outcome.status == composed.evaluate(case).status == 561103
+
+
+def test_stock_functions_take_negative_axes_and_one_unknown_dim(composed):
+    turned = composed.run(api("Turned", self=tensor(6, value=[*range(6)]), dims=[2, -1], out=tensor(3, 2)))
+    assert list(turned.values["out"]) == [0, 3, 1, 4, 2, 5]
+    assert composed.run(api("Turned", self=tensor(1), dims=[-1, -1], out=tensor(1, 1))).status == 561103
 
 
 def test_a_manual_entry_has_its_guards(composed):
