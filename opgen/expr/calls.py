@@ -40,6 +40,10 @@ _OF_ONE_LIST = ("sum", "prod", "all", "any")
 _OTHERS = ("len", "range", "int", "float", "chunks", "zip", "enumerate", "ok")
 
 
+def builtin_names() -> list[str]:
+    return sorted([*GATHERERS, *signatures(), *_OTHERS])
+
+
 def check_call(checker: Typing, node: ast.Call) -> Expr:
     error = checker.places.error
     if not isinstance(node.func, ast.Name):
@@ -60,7 +64,7 @@ def check_call(checker: Typing, node: ast.Call) -> Expr:
         check_arity(checker, node, "ok(value)", 1)
         return test("ok", checker.check(node.args[0]))
     if name not in _OTHERS:
-        hint = did_you_mean(name, [*GATHERERS, *signatures(), *_OTHERS])
+        hint = did_you_mean(name, builtin_names())
         raise error(node.func, "unknown-function", f"'{name}' is not a builtin", hint)
     return _other(checker, name, node)
 

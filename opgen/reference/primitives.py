@@ -208,7 +208,7 @@ PRIMITIVES: dict[str, Primitive] = {
     "in": _contains,
     "len": _length,
     "at": _at,
-    "member": lambda _, source, index: source[index],
+    "member": _at,
     "slice": _of_known(lambda source, start, stop: source[start:stop]),
     "range": _range,
     "concat": lambda _, shapes, axis: concat(shapes, axis),

@@ -1,9 +1,13 @@
-"""Awkward text stays text, and awkward names compile."""
+"""Awkward text stays text, and awkward names compile. Markdown is in tests/aclnn/test_pages.py."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
+from opgen.codegen import Generator
+from opgen.settings import Settings
+from tests.language.fuzz import compiler_errors, generated
 from tests.language.probe import Probe, tensor
 
 TEXTS = [
@@ -71,76 +75,23 @@ def test_a_string_in_an_expression_equals_the_same_default(texts):
     assert texts.both(in_every_layer(99))[1]["tiling"]["data"] == {"same": 1}
 
 
-NAMES = [
-    "class",
-    "context",
-    "executor",
-    "OK",
-    "i8",
-    "errno",
-    "index",
-    "from",
-    "min",
-    "axis",
-    "status",
-    "data",
-    "plan",
-    "N",
-    "n",
-    "new",
-    "this",
-    "NULL",
-    "EOF",
-    "stdin",
-    "linux",
-    "unix",
-    "assert",
-    "int",
-    "op",
-    "ge",
-    "gert",
-    "std",
-    "opgen",
-    "facts",
-    "attrs",
-    "self",
-    "out",
-    "workspace",
-    "workspaceSize",
-    "stream",
-    "result",
-    "shape",
-    "Shape",
-    "Int",
-    "List",
-    "Text",
-    "tiling",
-    "DT_FLOAT",
-    "a_b",
-    "aB",
-    "AB",
-    "a__b",
-    "_Upper",
-    "x_",
-    "l0op",
-    "i",
-    "j",
-    "item",
-    "value",
-    "key",
-    "launch",
-    "platform",
-    "chip",
-    "size_t",
-    "INT64_MAX",
-    "nullptr",
-    "ret",
-    "uniqueExecutor",
-    "Names",
-    "lambda",
-    "None_",
-    "major",
-]
+def test_no_text_reaches_cmake_but_the_quoted_name_of_the_file(texts):
+    def cmake(operator):
+        files = Generator(Settings()).operator_files(replace(operator, generate=("def", "cmake")))
+        return files[f"{operator.folder}/CMakeLists.txt"]
+
+    plain = Probe("{op: Texts, socs: ascend910b, outputs: {y: {dtype: int8, shape: []}}}").operator
+    assert cmake(texts.operator) == cmake(plain)
+    assert r'"op_host/文 a\;\${X}#)_def.cpp"' in cmake(replace(plain, folder="文 a;${X}#)"))
+
+
+_NAMES = """
+    class context executor OK i8 errno index from min axis status data plan N n new this NULL EOF stdin linux unix
+    assert int op ge gert std opgen facts attrs self out workspace workspaceSize stream result shape Shape Int List
+    Text tiling DT_FLOAT a_b aB AB a__b _Upper x_ l0op i j item value key launch platform chip size_t INT64_MAX
+    nullptr ret uniqueExecutor Names lambda None_ major
+"""
+NAMES = _NAMES.split()
 
 
 def spelled(name):
@@ -154,7 +105,7 @@ def total(names, suffix=""):
 def names_spec(names):
     """Deals the names out among the roles; each takes part in the output's one dim."""
     inputs, attrs, lets, dims, outputs = (names[start::5] for start in range(5))
-    dims = [spelled(name) for name in dims]
+    dims = [spelled(name) for name in dims if name != "index"]  # in a pattern, that is a member's position
     loops = ", ".join(f"sum({spelled(name)} for {spelled(name)} in [x0.rank])" for name in names[::3])
     shape = f"[{total(inputs, '.rank')} + {total(attrs)} + {total(lets)} + {total(dims)} + sum([{loops}])]"
     return {
@@ -185,4 +136,10 @@ def check_names(names):
 
 
 def test_names_that_cpp_or_cann_use_compile():
-    check_names(NAMES)
+    assert compiler_errors(generated(as_yaml(names_spec(NAMES)))) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("turn", range(5))
+def test_each_name_works_in_each_role(turn):
+    check_names(NAMES[turn:] + NAMES[:turn])

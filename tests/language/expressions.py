@@ -45,15 +45,17 @@ FORMS = {
     "I": """I + I; I - I; I * I; I // J; I % J; -I; abs(I); min(I, I); max(I, I, I); int(B); int(F); len(L); len(G)
         L[I]; L[-1]; sum(L); prod(L); min(L); max(L); O.rank; O.numel; size_of(D); ceil_div(I, I); align_up(I, I)
         align_down(I, I); axis(I, I); I if B else I; o.rank if o is not None else I; sum(@I); prod(@I); max(@I)
-        min(@I); sum(@B); sum(flags); max(*L, I, I); len(floats)""",
+        min(@I); sum(@B); sum(flags); max(*L, I, I); len(floats); pow(I, N); a ** N; a << N; merge(I, I); bits_of(D)""",
     "B": """I < I; I <= I; I == I; I != I; I > I >= I; F < F; F >= F; F == F; T == T; T != T; D == D; L == L; L != L
         G == G; B == B; not B; B and B; B or B; I in L; I not in L; L in G; T in [T, T]; D in [D, D]; all(@B)
-        any(@B); B if B else B; o is not None and o.numel > I; flags[I]; all(flags); F in floats""",
+        any(@B); B if B else B; o is not None and o.numel > I; flags[I]; all(flags); F in floats
+        I in range(I, I)""",
     "F": "F + F; F - F; F * F; F / F; -F; float(I); F if B else F; floats[I]; min(F, F); max(F, F)",
     "T": "T if B else T; [T, T][I]",
     "D": "D if B else D; [D, D][I]; O.dtype",
     "L": """[I, I]; [I]; [*L, I]; [*L, *L]; L + L; L[I:]; L[:I]; L[I:I]; L[::-1]; [a] * N; N * [b, 1]
-        ints * N; [@I]; [@I]; G[I]; list(range(N)); list(range(N, N, N)); L if B else L; O.shape; replace(L, I, I)""",
+        ints * N; [@I]; [@I]; G[I]; list(range(N)); list(range(N, N, N)); L if B else L; O.shape; replace(L, I, I)
+        offsets(L); merge(L, L)""",
     "G": "[L, L]; [@L]; G[I:]; G + G; G if B else G; chunks(L, N); [*G, L]",
     "O": "O if B else O; ts[I]; [t for t in ts if t.rank != I][0]",
 }

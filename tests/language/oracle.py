@@ -65,7 +65,23 @@ def _chunks(items, n):
     return [items[start : start + n] for start in range(0, len(items), n)]
 
 
+def _merge(first, second):
+    if first != second:
+        raise ValueError
+    return first
+
+
+def _power(a, n):
+    if n < 0:
+        raise ValueError
+    return a**n
+
+
 BUILTINS = {
+    "merge": _merge,
+    "pow": _power,
+    "offsets": lambda sizes: [narrowed(sum(sizes[:i])) for i in range(len(sizes))],
+    "bits_of": lambda dtype: 8 * np.dtype(str(dtype)).itemsize,
     "narrowed": narrowed,
     "sum": _folded(lambda a, b: a + b, 0),
     "prod": _folded(lambda a, b: a * b, 1),
@@ -83,6 +99,8 @@ BUILTINS = {
 class _Narrowing(ast.NodeTransformer):
     def visit(self, node):
         node = self.generic_visit(node)
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow):  # Python would go over to floats
+            node = ast.Call(ast.Name("pow", ast.Load()), [node.left, node.right], [])
         computes = isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Constant)
         return ast.Call(ast.Name("narrowed", ast.Load()), [node], []) if computes else node
 

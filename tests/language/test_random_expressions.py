@@ -66,8 +66,11 @@ def test_the_evaluator_agrees_with_python_and_keeps_the_law(sample):
     assert values > len(sample.known) / 2
 
 
-def test_the_compiled_code_agrees_with_the_evaluator():
-    sample = Sample(seed=100, count=48)
+@pytest.mark.parametrize(
+    ("seed", "count"), [(100, 24), *(pytest.param(seed, 96, marks=pytest.mark.slow) for seed in range(101, 104))]
+)
+def test_the_compiled_code_agrees_with_the_evaluator(seed, count):
+    sample = Sample(seed, count)
     ranged = [{**case, "layer": "range"} for case in sample.hidden]
     results = sample.probe.both([*sample.known, *sample.hidden, *ranged])
     assert {result["ok"] for result in results} == {True, False}
