@@ -1,4 +1,4 @@
-"""Where opgen's own files and its cache live."""
+"""Where opgen's own files and its cache live, and how many cores it may use."""
 
 from __future__ import annotations
 
@@ -16,3 +16,7 @@ def cache_dir() -> Path:
     if chosen := os.environ.get("OPGEN_CACHE_DIR"):
         return Path(chosen).absolute()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "opgen"
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -86,7 +86,7 @@ def neighbours(call: Call, engine: ReferenceEngine, *, seed: int = 0) -> list[Ca
 def explored(space: Space, operator: Operator, engine: ReferenceEngine, rng: Random, total: int) -> Exploration:
     """With at least `total` points, where the space has so many."""
     exploration = Exploration(space, rng)
-    starts = exploration.start(_example_states(space, operator, engine))
+    starts = exploration.start(example_states(space, operator, engine))
     for position, point in enumerate(starts):
         exploration.boundaries(point, own_chip_only=position > 0)
     if starts:
@@ -117,7 +117,7 @@ def example_call(example: Example, operator: Operator, engine: ReferenceEngine) 
     return read_call({"op": operator.name, **case}, engine)
 
 
-def _example_states(space: Space, operator: Operator, engine: ReferenceEngine) -> Iterator[State]:
+def example_states(space: Space, operator: Operator, engine: ReferenceEngine) -> Iterator[State]:
     for example in operator.examples:
         with suppress(CaseError):  # verify reports it
             call = example_call(example, operator, engine)
@@ -126,9 +126,13 @@ def _example_states(space: Space, operator: Operator, engine: ReferenceEngine) -
 
 
 def _family(space: Space, state: State, rng: Random, is_witness: bool) -> Family:
-    exact = space.call(state)
+    family = with_inference(space.call(state), rng, 1)
+    return family._replace(vaguer=(replace(family.exact, layer="range"), *family.vaguer)) if is_witness else family
+
+
+def with_inference(exact: Call, rng: Random, vaguer: int) -> Family:
+    """The family of a tiling call, with so many variants in which facts are hidden."""
     inferred = replace(exact, layer="infershape")
-    if is_witness:
-        return Family(exact, inferred, (replace(exact, layer="range"), hidden(inferred, rng)))
-    vaguer = [hidden(inferred, rng)] if rng.random() < 0.6 else [ranged(inferred, rng)]
-    return Family(exact, inferred, tuple(vaguer))
+    return Family(
+        exact, inferred, tuple((hidden if rng.random() < 0.6 else ranged)(inferred, rng) for _ in range(vaguer))
+    )

@@ -131,10 +131,11 @@ class Search:
         if rule.socs is not None and state[CHIP_KEY] not in rule.socs:
             return (Change(CHIP_KEY, "whole", rng.choice(rule.socs)),)
         edits: list[Edit] = []
+        count = len(state[key_of(rule.each)] or ()) if rule.each else 1
         if rule.when and not self._applies(state, position):
             edits = list(islice(self.solver.assign(self.term(state, rule.when), True), _TRIALS))
-        elif rng.random() < 0.7:
-            member = rng.randrange(len(state[key_of(rule.each)] or [0])) if rule.each else 0
+        elif count and rng.random() < 0.7:
+            member = rng.randrange(count)
             edits = list(islice(self.solver.assign(self.term(state, rule.condition, member), False), _PROPOSALS))
             edits = edits or [self.random_boundary(state, rule.condition)]
         return rng.choice(edits or [()]) or random_edit(self.space, state, rng, self.space.reads[position])

@@ -9,7 +9,7 @@ from random import Random
 from opgen.cases.catalogue import dims_in, tied_dims
 from opgen.cases.edits import CHIP_KEY, MAX_LENGTH, Change, Edit, State, key_of, members
 from opgen.cases.explore import Exploration
-from opgen.cases.generate import _example_states
+from opgen.cases.generate import example_states
 from opgen.cases.search import Search
 from opgen.cases.space import Point, Space
 from opgen.diff.differences import Difference
@@ -82,7 +82,7 @@ class Aim:
     def _start(self) -> list[Point]:
         if self._starts is None:
             operator, engine = self._probe.operators[self.side], self._probe.engines[self.side]
-            self._starts = self._exploration.start(_example_states(self.space, operator, engine))
+            self._starts = self._exploration.start(example_states(self.space, operator, engine))
         return self._starts
 
     def _fresh(self) -> Iterator[State]:

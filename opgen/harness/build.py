@@ -16,7 +16,7 @@ from opgen.diagnostics import UsageError
 from opgen.harness.includes import Scanner
 from opgen.harness.toolchain import WARNINGS, Compiler, Unit, find_compiler, in_parallel, write_tree
 
-__all__ = ["EXTENDED_SHIM", "SHIM_INCLUDES", "BuildError", "Unit", "build"]
+__all__ = ["EXTENDED_SHIM", "SHIM_INCLUDES", "BuildError", "Unit", "build", "toolchain_digest"]
 
 SHIM_INCLUDES = (f"-I{resources.SHIM / 'include'}", f"-I{resources.SHIM / 'include' / 'aclnn'}")
 EXTENDED_SHIM = resources.SHIM / "extended"
@@ -78,10 +78,10 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:40]
 
 
-def _shim_digest() -> str:
-    """Leaves out the extended shim, which a unit names in its flags and so has in its own fingerprint."""
+def toolchain_digest() -> str:
+    """Of the compiler and the shim. A unit that uses the extended shim has that in its own fingerprint."""
     paths = sorted(os.path.join(folder, name) for folder, _, names in os.walk(resources.SHIM) for name in names)
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(ascii(find_compiler().identity).encode())
     for path in (path for path in paths if not path.startswith(f"{EXTENDED_SHIM}{os.sep}")):
         with open(path, "rb") as file:
             digest.update(os.fsencode(path) + b"\0" + file.read())
@@ -102,7 +102,7 @@ class _Build:
         self._compiler = compiler
         self._files = files
         self._cache = resources.cache_dir() / "build"
-        self._salt = _digest(compiler.identity, _shim_digest())
+        self._salt = toolchain_digest()
         scanner = Scanner(files)
         self._fingerprints = {unit: scanner.fingerprint(unit) for unit in units}
         self._objects = {unit: self._object(fingerprint) for unit, fingerprint in self._fingerprints.items()}
@@ -124,9 +124,7 @@ class _Build:
             scratch = Path(name)
             if missing:
                 write_tree(self._files, scratch / "tree")
-            for done, _ in enumerate(in_parallel(lambda unit: self._compile(unit, scratch), missing), 1):
-                if progress:
-                    progress(done, len(missing))
+            list(in_parallel(lambda unit: self._compile(unit, scratch), missing, progress))
             objects = [str(path) for path in self._objects.values()]
             if output := self._compiler.run([*link_flags, *objects, "-o", "program"], scratch):
                 raise BuildError(None, output)

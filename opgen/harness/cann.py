@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +26,9 @@ class Failure(NamedTuple):
     output: str
 
 
-def compile_against(home: Path, files: Mapping[str, str], units: Sequence[Unit]) -> list[Failure]:
+def compile_against(
+    home: Path, files: Mapping[str, str], units: Sequence[Unit], progress: Callable[[int, int], None] | None = None
+) -> list[Failure]:
     """The units that give an error or a warning, in order."""
     for header in _LANDMARKS:
         if not (home / "include" / header).is_file():
@@ -40,5 +42,5 @@ def compile_against(home: Path, files: Mapping[str, str], units: Sequence[Unit])
     with tempfile.TemporaryDirectory() as name:
         tree = Path(name)
         write_tree(files, tree)
-        outputs = list(in_parallel(lambda unit: compiler.run([*flags, *unit.arguments()], tree), units))
+        outputs = list(in_parallel(lambda unit: compiler.run([*flags, *unit.arguments()], tree), units, progress))
     return [Failure(unit.source, output) for unit, output in zip(units, outputs, strict=True) if output]

@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import Literal, TypeVar
 
 from opgen.diagnostics import UsageError
+from opgen.resources import cores
 
 WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wformat=2")
 
@@ -93,12 +94,17 @@ def write_tree(files: Mapping[str, str], folder: Path) -> None:
         path.write_bytes(text.encode())
 
 
-def in_parallel(work: Callable[[_Job], _Result], jobs: Sequence[_Job]) -> Iterator[_Result]:
+def in_parallel(
+    work: Callable[[_Job], _Result], jobs: Sequence[_Job], progress: Callable[[int, int], None] | None = None
+) -> Iterator[_Result]:
     """The results in order, with one job running on each core."""
     from concurrent.futures import ThreadPoolExecutor
 
-    pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count())
+    pool = ThreadPoolExecutor(cores())
     try:
-        yield from pool.map(work, jobs)
+        for done, result in enumerate(pool.map(work, jobs), 1):
+            if progress:
+                progress(done, len(jobs))
+            yield result
     finally:
         pool.shutdown(cancel_futures=True)

@@ -13,6 +13,7 @@ from opgen.diagnostics import Diagnostic, Span, SpecError, UsageError
 from opgen.output.cache import Cache, Entry, Export, Inputs
 from opgen.output.formatter import Formatter
 from opgen.output.manifest import SUPPORT, manifest_path
+from opgen.output.starter import has_build_file, is_starter
 from opgen.output.tree import Tree
 from opgen.spec.clashes import clashes
 
@@ -74,7 +75,10 @@ class Builder:
         if key not in self._cache.entries:
             return False
         signature, depends_on, _, files = self._cache.entries[key]
-        return signature == inputs.signature(key, depends_on) and len(self._intact_files(key)) == len(files)
+        if signature != inputs.signature(key, depends_on):
+            return False
+        others = files.keys() - self._intact_files(key).keys()
+        return all(is_starter(path, files) and has_build_file(self._tree, path) for path in others)
 
     def _compile(
         self, stale: dict[str, Path | None], inputs: Inputs, compiler: Callable[[], Compiler], progress: Progress

@@ -61,10 +61,7 @@ class Inputs:
         self._specs = set(specs)
         self._digest = cache(_file_digest)
         self._neighbourhood = ""
-        libraries = [PathFinder.find_spec(name) for name in ("jinja2", "yaml")]
-        versions = [_file_digest(library.origin) for library in libraries if library and library.origin]
-        sources = _contents([PACKAGE, TEMPLATES, *([overrides] if overrides else [])])
-        self._common = digest(ascii((settings, versions, sources)).encode())
+        self._common = generator_digest(settings, overrides)
 
     def signature(self, spec: str, depends_on: Sequence[str]) -> str:
         parts = [self._common, *map(self._digest, (spec, *depends_on))]
@@ -82,6 +79,14 @@ class Inputs:
                     found.update(entry.path for entry in entries if entry.name.lower().endswith((".yaml", ".yml")))
             self._neighbourhood = digest(ascii([(spec, self._digest(spec)) for spec in sorted(found)]).encode())
         return self._neighbourhood
+
+
+def generator_digest(settings: object, overrides: Path | None) -> str:
+    """Of all that turns a spec into text: opgen, its libraries, the templates and the settings."""
+    libraries = [PathFinder.find_spec(name) for name in ("jinja2", "yaml")]
+    versions = [_file_digest(library.origin) for library in libraries if library and library.origin]
+    sources = _contents([PACKAGE, TEMPLATES, *([overrides] if overrides else [])])
+    return digest(ascii((settings, versions, sources)).encode())
 
 
 def _file_digest(path: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,6 +11,7 @@ from opgen.diagnostics import Diagnostic, Span, SpecError, UsageError
 from opgen.output.digest import digest, with_lf
 from opgen.output.formatter import Formatter, needs_formatting
 from opgen.output.manifest import is_output_path
+from opgen.resources import cores
 
 # Below this many jobs, starting workers costs more than it saves.
 MIN_JOBS_FOR_WORKERS = 12
@@ -53,7 +53,7 @@ class Result(NamedTuple):
 
 def generate(jobs: Sequence[Job], compiler: Compiler, formatter: Formatter) -> Iterator[Result]:
     """A result for each job. Once one has errors, the others may lack their files."""
-    workers = min(_cores(), MAX_WORKERS)
+    workers = min(cores(), MAX_WORKERS)
     if workers > 1 and len(jobs) >= MIN_JOBS_FOR_WORKERS:
         from opgen.output.workers import SharedFlag, map_in_workers
 
@@ -130,7 +130,3 @@ class _Pipeline:
 
 def _batches(jobs: Sequence[Job], size: int) -> list[Sequence[Job]]:
     return [jobs[start : start + size] for start in range(0, len(jobs), size)]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -59,7 +59,6 @@ def test_an_own_build_file_is_kept(tree, own):
     assert tree.files("math/neg") == [own] and Path("math/neg", own).read_text() == "mine"
 
 
-@pytest.mark.xfail(strict=True)
 def test_an_own_build_file_does_not_defeat_the_cache(tree, monkeypatch):
     tree.spec("math/neg", ONLY_HOOK)
     tree.write(BUILD_FILE, "mine")

@@ -1,9 +1,9 @@
-"""check_plan notices a plan that is wrong."""
+"""judge_plan notices a plan that is wrong."""
 
 import pytest
 
 from opgen.ir.kinds import KINDS
-from opgen.verify.plans import Platform, check_plan
+from opgen.verify.plans import Platform, judge_plan
 from tests.tiling.planner import variant_name
 from tests.tiling.samples import request
 
@@ -31,6 +31,10 @@ SAMPLES = [
 @pytest.fixture(scope="module")
 def plans(planner):
     return planner.plan_all(SAMPLES)
+
+
+def check_plan(*request):
+    return judge_plan(*request).faults
 
 
 def corruptions(plan):

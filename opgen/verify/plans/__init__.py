@@ -12,7 +12,7 @@ from opgen.verify.plans.flows import check_broadcast, check_concat, check_elemen
 from opgen.verify.plans.model import Operand, Operands, Platform, Review, present
 from opgen.verify.plans.reduce import check_reduce
 
-__all__ = ["Operand", "Operands", "Platform", "Verdict", "check_plan", "judge_plan"]
+__all__ = ["Operand", "Operands", "Platform", "Verdict", "judge_plan"]
 
 _CHECKS = {
     "elementwise": check_elementwise,
@@ -29,24 +29,6 @@ class Verdict(NamedTuple):
     balance: Fraction | None = None
 
 
-def check_plan(
-    kind: str,
-    operands: Operands,
-    axes: Sequence[int],
-    platform: Platform,
-    key: int,
-    block_dim: int,
-    workspace: int,
-    data: Mapping[str, Any],
-) -> list[str]:
-    """What is wrong with a plan's coverage, alignment, UB use, balance, workspace or variant; nothing if it is sound.
-
-    `axes` are non-negative: the reduced ones, the one axis of concat or split in the whole tensor's dims, or none.
-    The members of a concat are its inputs and those of a split are its outputs.
-    """
-    return judge_plan(kind, operands, axes, platform, key, block_dim, workspace, data).faults
-
-
 def judge_plan(
     kind: str,
     operands: Operands,
@@ -57,7 +39,11 @@ def judge_plan(
     workspace: int,
     data: Mapping[str, Any],
 ) -> Verdict:
-    """As `check_plan`, with the balance that it measured."""
+    """What is wrong with a plan's coverage, alignment, UB use, balance, workspace or variant; nothing if it is sound.
+
+    `axes` are non-negative: the reduced ones, the one axis of concat or split in the whole tensor's dims, or none.
+    The members of a concat are its inputs and those of a split are its outputs.
+    """
     variants = KINDS[kind].variants
     if not 0 <= key < len(variants):
         return Verdict([f"key {key} is not a variant of {kind}"])

@@ -1,0 +1,83 @@
+"""Holds what compiled code made of one call against the evaluator, and against the rules of plans and launches."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from math import prod
+from typing import Any
+
+from opgen.cann.chips import CHIPS
+from opgen.cann.dtypes import DTYPES
+from opgen.cases.edits import members
+from opgen.cases.write import result_of
+from opgen.ir.operator import KindPlan
+from opgen.reference.calls import LAUNCH_FAILED, Call, Outcome, Tensor
+from opgen.reference.engine import ReferenceEngine
+from opgen.reference.node import Node, tensors_of
+from opgen.verify import plans
+from opgen.verify.report import Fault
+
+# No address space holds a larger tensor, so an entry need not refuse one before its launches do.
+_MOST_ELEMENTS = 2**48
+
+
+def call_faults(call: Call, compiled: Outcome, reference: ReferenceEngine) -> Iterator[Fault]:
+    if compiled.error:
+        yield Fault("crash", compiled.error, call)
+    elif difference := first_difference(compiled, reference.run_one(call)):
+        yield Fault("mismatch", difference, call)
+    elif _launch_failed(compiled) and _could_exist(call):
+        yield Fault("launch_refused", f"{call.target} accepts the call, and then: {compiled.message}", call)
+    elif compiled.tiling and (faults := _plan_faults(call, compiled, reference.nodes[call.target])):
+        yield Fault("plan", "; ".join(faults), call)
+
+
+def _launch_failed(outcome: Outcome) -> bool:
+    return outcome.status == LAUNCH_FAILED or bool(outcome.status and outcome.rule and outcome.rule.endswith(".run"))
+
+
+def _could_exist(call: Call) -> bool:
+    tensors = (each for value in call.args.values() for each in members(value))
+    return all(prod(filter(None, each.shape)) <= _MOST_ELEMENTS for each in tensors)
+
+
+def first_difference(compiled: Outcome, expected: Outcome) -> str | None:
+    """The evaluator moves no data and plans no built-in kind, so only what it gives is compared."""
+    if compiled == expected:
+        return None
+    got, wanted = _facts(compiled), _facts(expected)
+    for key, value in wanted.items():
+        if got.get(key) != value:
+            logged = (compiled.message or expected.message) if key in ("ok", "rule") else None
+            return f"{key} is {got.get(key)} in C++, but {value} in the evaluator" + (f" ({logged})" if logged else "")
+    return None
+
+
+def _facts(outcome: Outcome) -> dict[str, str]:
+    """As text, in which NaN equals itself."""
+    result = result_of(outcome)
+    result |= {f"tiling.{key}": value for key, value in result.pop("tiling", {}).items()}
+    return {key: json.dumps(value, sort_keys=True) for key, value in result.items()}
+
+
+def _plan_faults(call: Call, outcome: Outcome, node: Node) -> list[str]:
+    plan = node.operator.tiling and node.operator.tiling.plan
+    if not isinstance(plan, KindPlan):
+        return []
+    tiling: Any = outcome.tiling
+    arguments = node.planner_arguments(call)["planner"]
+    operands = plans.Operands(
+        [_operand(each) for each in tensors_of(plan.inputs, call.args)],
+        [_operand(each) for each in node.planned_outputs(call)],
+        arguments["buffers"],
+    )
+    axes = arguments.get("axis", ())
+    chip = CHIPS[call.soc]
+    platform = plans.Platform(chip.cores, chip.ub_bytes, chip.lib_workspace)
+    request = (plan.kind, operands, axes if isinstance(axes, tuple) else (axes,), platform)
+    return plans.judge_plan(*request, tiling.key, tiling.block_dim, tiling.workspace, tiling.data).faults
+
+
+def _operand(tensor: Tensor | None) -> plans.Operand | None:
+    return plans.Operand(tensor.shape, DTYPES[tensor.dtype].bits) if tensor else None
