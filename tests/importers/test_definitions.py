@@ -41,7 +41,7 @@ def test_columns_become_lists_and_ties_for_each_chip(imported):
 
 def test_irregular_rows_are_listed_and_what_is_dropped_is_said(imported):
     convert = imported["convert"]
-    assert "  - [float32, float16]\n  - [float32, bfloat16]\n  - [int8/FRACTAL_NZ, int32]\n" in convert.text
+    assert "  - [float32, float16]\n  - [float32, bfloat16]\n  - [int8/FRACTAL_NZ_C0_2, int32]\n" in convert.text
     assert convert.unfinished == ["outputs.y.dtype", "outputs.y.shape"]
     assert convert.notes == [
         "The config of the chip 'ascend031' is dropped.",

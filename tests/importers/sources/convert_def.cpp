@@ -2,13 +2,16 @@
 #include "register/op_def_registry.h"
 
 namespace ops {
-static ge::graphStatus Repeated(const ge::Operator&, ge::AscendString&) { return ge::GRAPH_SUCCESS; }
+static ge::graphStatus Repeated(const ge::Operator& op, ge::AscendString&)
+{
+    return op.GetInputDesc("x").GetShape().GetDimNum() > 1 ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
+}
 
 class Convert : public OpDef {
 public:
     explicit Convert(const char* name) : OpDef(name)
     {
-        Input("x").DataType({ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_INT8}).Format({nd, nd, ge::FORMAT_FRACTAL_NZ});
+        Input("x").DataType({ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_INT8}).Format({nd, nd, ge::FORMAT_FRACTAL_NZ_C0_2});
         Output("y").DataType({ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT32}).Format({nd, nd, nd}).InitValue(0);
         OpAICoreConfig config;
         config.DynamicCompileStaticFlag(true).DynamicFormatFlag(true).DynamicRankSupportFlag(true);
