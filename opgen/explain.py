@@ -46,6 +46,8 @@ def _as_enforced(contract: Contract) -> list[Rule]:
 def _entry(entry: Entry) -> Explanation:
     words = _Words(entry.contract)
     described = words.contract(entry.contract.rules)
+    for output in described["outputs"]:
+        output.pop("dtype", None)  # the caller chooses it
     for output, value in zip(described["outputs"], entry.run or (), strict=False):
         output["run"] = words.formula(value)
     params = [f"{param.ctype} {param.operand.name}" for param in entry.params]

@@ -6,6 +6,7 @@ import argparse
 from pathlib import Path
 
 from opgen.diagnostics import UsageError
+from opgen.lower.signature import CLASS_NAME_HINT, is_class_name
 from opgen.resources import TEMPLATES
 from opgen.spec.discover import SETTINGS_NAME
 from opgen.spec.limits import MAX_NAME_LENGTH
@@ -31,6 +32,8 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"{name!r} is not an operator type: use ASCII letters, digits and '_', as in AddCustom")
     if name.lower().startswith("aclnn"):
         raise UsageError(f"{name} names an API: give the operator type, without 'aclnn'")
+    if not is_class_name(name):
+        raise UsageError(f"{name} cannot be an operator type: {CLASS_NAME_HINT}")
     folder: Path = args.output or (Path("op_specs") if Path("op_specs").is_dir() else Path())
     path = folder / f"{snake_case(name)}.yaml"
     if path.name == SETTINGS_NAME:

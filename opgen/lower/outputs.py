@@ -11,6 +11,7 @@ from opgen.expr.nodes import (
     Cond,
     Const,
     Expr,
+    Loop,
     Ref,
     anything,
     call,
@@ -24,7 +25,7 @@ from opgen.expr.nodes import (
 )
 from opgen.expr.show import show
 from opgen.expr.types import DTYPE, INT, MAX_RANK, SHAPE
-from opgen.ir.lets import reads_given_output, walk_through
+from opgen.ir.lets import Lets, reads_given_output, walk_through
 from opgen.ir.operator import Result
 from opgen.ir.rules import Stage
 from opgen.lower.choices import ANY_FORMAT, ND, Choices, ChoiceTable
@@ -111,7 +112,7 @@ class Outputs:
         if not draft.is_entry:
             self._check_computable(output, formula)
             self._sharpen(shape.name, formula)
-        if not _is_constant_shape(formula):
+        if not _is_always_valid(formula, draft.scope.lets):
             at = ("infershape",) if self._is_copied(formula) else LAYERS
             when = output.when if draft.is_entry else None
             draft.about(output, "shape", test("is_shape", shape), [" has no valid shape"], stage, at=at, when=when)
@@ -170,7 +171,25 @@ def _numel(shape: Expr) -> Expr:
     return call("prod", INT, spread(shape))
 
 
-def _is_constant_shape(formula: Expr) -> bool:
+def _is_always_valid(formula: Expr, lets: Lets) -> bool:
     if not (isinstance(formula, Call) and formula.function == "list" and len(formula.args) <= MAX_RANK):
         return False
-    return all(isinstance(dim, Const) and dim.value >= 0 for dim in formula.args)
+    return all(dim.value >= 0 if isinstance(dim, Const) else _is_count(dim, lets) for dim in formula.args)
+
+
+def _is_count(expr: Expr, lets: Lets) -> bool:
+    """Whether an int is an operand's rank or length, or a sum of those, and so cannot fail or be negative."""
+    if isinstance(expr, Ref):
+        return expr.space == "let" and _is_count(lets[expr.name], lets)
+    if isinstance(expr, Loop):
+        [clause, *others] = expr.clauses
+        over_operands = not others and clause.test is None and all(map(_is_operand, clause.sources))
+        return expr.function == "sum" and over_operands and _is_count(expr.element, lets)
+    if is_call(expr, "+"):
+        return all(_is_count(term, lets) for term in children(expr))
+    return is_call(expr, "rank", "len") and _is_operand(children(expr)[0])
+
+
+def _is_operand(expr: Expr) -> bool:
+    """Or the variable of a loop over one."""
+    return isinstance(expr, Ref) and expr.space != "let"

@@ -13,19 +13,15 @@ from opgen.spec.model import Interface, Limits, Spec, Tensor
 from opgen.spec.source import restated
 
 # The definition's class stands beside these names of CANN.
-_TAKEN = {
-    "OpDef",
-    "OpParamDef",
-    "OpAttrDef",
-    "OpAICoreDef",
-    "OpAICoreConfig",
-    "Option",
-    "Operator",
-    "OK",
-    "NULL",
-    "EOF",
-}
-_TAKEN |= {"INPUT", "OUTPUT", "ATTR", "REQUIRED", "OPTIONAL", "DYNAMIC", "IGNORE", "VIRTUAL"}
+_TAKEN = """
+    OpDef OpParamDef OpAttrDef OpAICoreDef OpAICoreConfig Option Operator OK NULL EOF
+    INPUT OUTPUT ATTR REQUIRED OPTIONAL DYNAMIC IGNORE VIRTUAL
+"""
+CLASS_NAME_HINT = "name it in UpperCamelCase, and not after a type or macro of CANN"
+
+
+def is_class_name(name: str) -> bool:
+    return name[:1].isupper() and name not in _TAKEN.split()
 
 
 def with_inherited_outputs(interface: Interface, socs: tuple[str, ...]) -> Interface:
@@ -53,9 +49,8 @@ def with_inherited_outputs(interface: Interface, socs: tuple[str, ...]) -> Inter
 
 def check_signature(spec: Spec) -> Iterator[Diagnostic]:
     interface, op = spec.interface, spec.op
-    if not re.fullmatch(r"[A-Z]\w*", op.text) or op.text in _TAKEN:
-        hint = "name it in UpperCamelCase, and not after a type or macro of CANN"
-        yield Diagnostic(op.span, "name", f"'{op.text}' cannot be the name of an operator's class", hint)
+    if not is_class_name(op.text):
+        yield Diagnostic(op.span, "name", f"'{op.text}' cannot be the name of an operator's class", CLASS_NAME_HINT)
     stem = Path(spec.path).stem
     if stem.casefold() == "opgen_support" or re.search(r'["\\\x00-\x1f]|\?\?|^\.', stem):
         message = f"the file's name, '{stem}', cannot be that of a generated folder"

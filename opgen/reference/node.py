@@ -72,10 +72,10 @@ class Node:
 
     def _infer(self, call: Call, variables: Variables) -> Outcome:
         name = self.operator.name
-        shapes = Execution(name, self._infer_shape, variables).produced
+        shapes = _kept(Execution(name, self._infer_shape, variables), call)
         if call.layer == "range":
             return Outcome(ok=True, ranges=self._by_output(shapes, lambda each: _ranges(each.shape)))
-        produced = Execution(name, self._infer_dtype, variables).produced
+        produced = _kept(Execution(name, self._infer_dtype, variables), call)
         dtypes = {
             output: each[0].dtype if is_known(each[0].dtype) else "undefined" for output, each in produced.items()
         }
@@ -145,6 +145,14 @@ class Node:
             views = tuple(view(each, "tiling") for each in members)
             evaluate.bind(output.ref, views if output.is_list else views[0])
         return outputs
+
+
+def _kept(execution: Execution, call: Call) -> Mapping[str, Sequence[Produced]]:
+    """What was inferred, less the optional outputs that the node does not have."""
+    for name, given in call.outputs.items():
+        if given is None:
+            execution.produced.pop(name, None)
+    return execution.produced
 
 
 def _tensor(shape: Value, dtype: Value, format: Value) -> Tensor:

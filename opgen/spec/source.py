@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,9 +10,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from opgen.diagnostics import Span
+from opgen.spec.limits import MAX_FILE_BYTES
 
 # One written character of a scalar, by its quotes.
 _CHARACTER = {'"': r"\\(?:x\w{2}|u\w{4}|U\w{8}|.|$)|.", "'": "''|."}
+
+
+def read_file(path: str | os.PathLike[str]) -> bytes:
+    """A YAML file's bytes; of one past the size limit, just enough for the loader to refuse it."""
+    with open(path, "rb") as file:
+        return file.read(MAX_FILE_BYTES + 1)
 
 
 def file_text(data: bytes) -> str:

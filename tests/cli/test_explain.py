@@ -62,6 +62,12 @@ def test_an_entry_has_the_rules_under_its_own_names(explain):
     assert entry["outputs"][0]["run"] == "Scale(selfRef, gain, 0)"
 
 
+def test_an_entry_infers_no_dtype(explain):
+    text = SPEC.replace("{x: {}}", "{y: {dtype: x, shape: x}}").replace("gain: gain}", "out: y}")
+    [operator] = json.loads(explain("--format", "json", text=text))["operators"]
+    assert ["dtype" in each["outputs"][0] for each in (operator, *operator["entries"])] == [True, False]
+
+
 def test_infershape_is_said_to_enforce_only_what_every_chip_refuses(explain):
     [limited] = json.loads(explain("--format", "json"))["operators"]
     assert rules(limited, "x.rank.max") == [

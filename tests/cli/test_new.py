@@ -30,7 +30,7 @@ def test_nothing_is_overwritten(tmp_path):
     assert (tmp_path / "add.yaml").read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", ["../Add", "My-Op", "算子", "Opgen", "aclnnAdd"])
+@pytest.mark.parametrize("name", ["../Add", "My-Op", "算子", "Opgen", "aclnnAdd", "add_custom", "OpDef"])
 def test_unusable_names_are_refused(tmp_path, name):
     with pytest.raises(UsageError):
         run(name, "-o", tmp_path)

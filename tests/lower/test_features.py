@@ -230,6 +230,27 @@ def test_inferred_dtypes(probe):
     assert (wide["dtypes"]["y"], narrow["dtypes"]["y"]) == ("float32", "float16")
 
 
+def test_nothing_is_inferred_for_an_output_that_the_node_lacks(probe):
+    (result,) = probe.both([infer(outputs={"mask": None})])
+    assert list(result["shapes"]) == list(result["dtypes"]) == ["y", "state", "pieces"]
+
+
+@pytest.mark.parametrize(
+    ("dim", "guarded"),
+    [
+        ("len(xs) + sum(t.rank for t in xs)", False),
+        ("len(xs) - 2", True),
+        ("xs[1].rank", True),
+        ("sum(t.rank for t in xs if t.shape[0] > 1)", True),
+        ("sum(d for d in xs[0].shape)", True),
+    ],
+)
+def test_an_output_shape_is_guarded_unless_it_only_counts(dim, guarded):
+    spec = "{op: A, socs: ascend950, inputs: {xs: {list: true, dtype: int8}}, outputs: {y: {dtype: xs, shape: [n]}}"
+    rules = Probe(f"{spec}, let: {{n: '{dim}'}}}}").operator.contract.rules
+    assert ("y.shape" in [rule.id for rule in rules]) == guarded
+
+
 def test_upto_gives_a_range(probe):
     (result,) = probe.both([contents([7, 8], layer="range")])
     assert result["ranges"] == {"y": [[7, 7], [8, 8]], "found": [[0, 6], [2, 2]]}
