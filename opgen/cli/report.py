@@ -11,8 +11,7 @@ from functools import cache
 from typing import TextIO
 
 from opgen.diagnostics import Diagnostic, printable
-from opgen.spec.limits import MAX_FILE_BYTES
-from opgen.spec.source import file_lines
+from opgen.spec.source import file_lines, read_file
 
 STYLES = ("text", "json", "github")
 _CONTEXT = 120  # characters shown on each side of a fault's start
@@ -33,7 +32,7 @@ def format_diagnostics(
     @cache
     def lines(path: str) -> tuple[str, ...]:
         try:
-            return file_lines((read or _read_file)(path))
+            return file_lines((read or read_file)(path))
         except OSError:
             return ()
 
@@ -45,11 +44,6 @@ def wants_colour(*streams: TextIO) -> bool:
     return (
         all(each.isatty() for each in streams) and os.environ.get("TERM") != "dumb" and not os.environ.get("NO_COLOR")
     )
-
-
-def _read_file(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read(MAX_FILE_BYTES)
 
 
 def _text(diagnostic: Diagnostic, lines: tuple[str, ...], colour: bool) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from opgen.diagnostics import UsageError
 from opgen.diff.revision import Revision
 from opgen.spec.discover import find_specs, is_spec_name
+from opgen.spec.source import read_file
 
 
 def specs_in(argument: Path) -> list[Path]:
@@ -71,8 +72,7 @@ class Edit:
     def _compare(self, path: Path, git_path: str, exists: bool) -> None:
         self._by_git_path[git_path] = path
         if exists:
-            with open(path, "rb", buffering=0) as file:
-                self.current[path] = file.read()
+            self.current[path] = read_file(path)
             if self._revision.holds(git_path, self.current[path]):
                 self.former[path] = self.current[path]
                 return

@@ -12,12 +12,14 @@ from opgen.ir.operator import Operator
 from opgen.lower.entries import lower_entries
 from opgen.lower.operator import Core, lower_operator
 from opgen.spec.clashes import clashes
-from opgen.spec.discover import find_specs
+from opgen.spec.discover import find_specs, is_spec_name
 from opgen.spec.load import load_partial
 from opgen.spec.names import snake_case
-from opgen.spec.source import file_text
+from opgen.spec.source import file_text, read_file
 
-_OP_KEY = re.compile(r"""(?:^|[{,])[ \t]*["']?op["']?[ \t]*:\s*["']?(\w+)""", re.MULTILINE)
+_OP_KEY = r"""["']?op["']?[ \t]*:\s*["']?(\w+)"""
+_OP_AT_MARGIN = re.compile(f"^{_OP_KEY}", re.MULTILINE)
+_OP_ANYWHERE = re.compile(rf"(?:^|[{{,])[ \t]*{_OP_KEY}", re.MULTILINE)  # in an indented file, or one in JSON
 
 
 class Library:
@@ -31,7 +33,7 @@ class Library:
         self._by_name: dict[str, Path] | None = None
 
     def read(self, path: Path) -> bytes:
-        return path.read_bytes()
+        return read_file(path)
 
     def operator(self, path: Path) -> Operator:
         """Raises SpecError with every error of this spec."""
@@ -103,13 +105,14 @@ class Library:
         return self._by_name.get(name)
 
     def names_in(self, path: Path) -> list[str]:
-        return _OP_KEY.findall(file_text(self.read(path)))
+        text = file_text(self.read(path))
+        return _OP_AT_MARGIN.findall(text) or _OP_ANYWHERE.findall(text)
 
     def candidates(self) -> Iterator[Path]:
         yield from self.paths
         own = set(self.paths)
         for folder in dict.fromkeys(path.parent for path in self.paths):
-            siblings = (each for each in sorted(folder.iterdir()) if each.suffix.lower() in (".yaml", ".yml"))
+            siblings = (each for each in sorted(folder.iterdir()) if is_spec_name(each.name))
             yield from (each for each in siblings if each not in own and each.is_file())
 
 

@@ -36,6 +36,11 @@ def test_a_check_shows_the_diff_and_a_render_mends_it(command):
     assert command("op_specs") == (0, "generated/: wrote 3 files for 2 specs\n")
 
 
+def test_exit_code_says_whether_anything_was_written(command):
+    command.project.spec("abs", limit=2)
+    assert [command("op_specs", "--exit-code")[0] for _ in range(2)] == [1, 0]
+
+
 def test_json_and_github_reports(command):
     (command.project.output / "abs/abs.h").write_text("mine\n")
     (command.project.output / "add/add.h").unlink()

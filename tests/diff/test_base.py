@@ -81,6 +81,12 @@ def test_an_unchanged_caller_of_a_changed_spec(specs, capsys):
     assert ("output", "run") in kinds(changes)
 
 
+def test_a_callee_is_not_taken_from_a_hidden_copy_or_named_by_a_comment(specs, capsys, tmp_path):
+    narrower = "# Unlike Cat, op: Scale is no use here.\n" + edited(JOIN, "max: 32", "max: 3")
+    new = write(tmp_path / "new", cat=CAT, join=narrower, **{".join": JOIN})
+    assert ("output", "run") in kinds(diff(capsys, specs / "cat.yaml", new / "cat.yaml"))
+
+
 def test_a_spec_that_is_a_link(specs, capsys):
     (specs / "scale.yaml").rename("target.txt")
     (specs / "scale.yaml").symlink_to("../target.txt")
