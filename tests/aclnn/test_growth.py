@@ -28,14 +28,15 @@ def program():
 
 
 @pytest.mark.parametrize("soc", ["ascend910b", "ascend950"])
-def test_twice_the_list_takes_twice_the_steps_heap_and_workspace(program, soc):
+def test_twice_the_list_takes_about_twice_the_steps_heap_and_workspace(program, soc):
     done = run_program(program, soc, timeout=300)
     assert done.returncode == 0, done.stderr
-    print(done.stdout)
     rows = [line.split() for line in done.stdout.splitlines()]
     for entry in ENTRIES:
         measured = [[int(word) for word in row[2:]] for row in rows if row[0] == entry]
         assert [status for status, *_ in measured] == [0, 0, 0]
         for shorter, longer in pairwise(measured):
-            ratios = [after / before for before, after in zip(shorter[1:], longer[1:], strict=True)]
-            assert all(1.5 < ratio < 2.3 for ratio in ratios), (entry, ratios)
+            steps, heap, workspace = (after / before for before, after in zip(shorter[1:], longer[1:], strict=True))
+            assert 1.9 < steps < 2.1, entry
+            assert 1 < heap < 2.5, entry  # buffers grow by doubling, and one launch's cost does not grow
+            assert workspace == 2, entry
