@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from opgen.cases.edits import CHIP_KEY
 from opgen.cases.explore import Exploration
@@ -22,11 +22,17 @@ _PER_SIDE = 2
 _SEARCHED = 150  # points for each layer, from which the cases are chosen
 
 
-def boundary_cases(operator: Operator, engine: ReferenceEngine, seed: int = 0) -> list[tuple[str, Call, Outcome]]:
-    """Each case's id, call and expected outcome. An id reads `Target/layer/rule/accepted` or `.../refused`."""
+class BoundaryCase(NamedTuple):
+    id: str  # `Target/layer/rule/accepted` or `.../refused`, numbered from the second on
+    call: Call
+    outcome: Outcome
+
+
+def boundary_cases(operator: Operator, engine: ReferenceEngine, seed: int = 0) -> list[BoundaryCase]:
     cases: dict[str, tuple[Call, Outcome]] = {}
     taken: Counter[tuple[str, str]] = Counter()
     for name, call in _candidates(operator, engine, Random(f"{seed} {operator.name}")):
+        call = with_true_lengths(call, engine)
         outcome = engine.run_one(call)
         if outcome.status == LAUNCH_FAILED or (outcome.ok and not name):
             continue
@@ -37,7 +43,22 @@ def boundary_cases(operator: Operator, engine: ReferenceEngine, seed: int = 0) -
             taken[side] += 1
             number = sum(count for (other, _), count in taken.items() if other == stem)
             cases[stem if number == 1 else f"{stem}-{number}"] = call, outcome
-    return [(id, *case) for id, case in cases.items()]
+    return [BoundaryCase(id, *case) for id, case in cases.items()]
+
+
+def with_true_lengths(call: Call, engine: ReferenceEngine) -> Call:
+    """Makes each `length_of` attr right, as hand-written code trusts it. A call that a rule refuses for it stays."""
+    if call.layer == "aclnn":
+        return call
+    lengths = {}
+    for attr in engine.nodes[call.target].operator.contract.attrs:
+        counted = call.args.get(attr.length_of or "")
+        if isinstance(counted, tuple):
+            lengths[attr.name] = len(counted)
+        elif counted is not None and len(counted.shape) == 1 and counted.shape[0] >= 0:
+            lengths[attr.name] = counted.shape[0]
+    mended = replace(call, args={**call.args, **lengths})
+    return mended if mended != call and engine.run_one(mended).rule == engine.run_one(call).rule else call
 
 
 def expectation(outcome: Outcome) -> dict[str, Any]:
