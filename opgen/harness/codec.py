@@ -58,7 +58,8 @@ def _request(request: Request) -> str:
             parts.append(str(len(tensors)))
             parts += map(_tensor, tensors)
     parts.append(_counted([_attr(attr) for attr in request.attrs]))
-    parts.append(_counted([f"{_text(name)} {_attr(attr)}" for name, attr in request.private_attrs]))
+    private = request.private_attrs
+    parts.append("null" if private is None else _counted([f"{_text(name)} {_attr(attr)}" for name, attr in private]))
     return " ".join(parts)
 
 

@@ -59,7 +59,8 @@ class NodeRequest:
     soc: str = DEFAULT_SOC
     cores: int | None = None
     ub_bytes: int | None = None
-    private_attrs: Sequence[tuple[str, WireAttr]] = ()  # by name; the others take their registered defaults
+    # By name; the others take their registered defaults. With None the node has no private attrs at all.
+    private_attrs: Sequence[tuple[str, WireAttr]] | None = ()
     short_version: str | None = None  # another spelling of the chip's Short_SoC_version
     count_allocations: bool = False
 

@@ -7,8 +7,6 @@ namespace shim {
 namespace {
 // A case that needs more memory than this is checked but gets no values.
 constexpr uint64_t kMemoryLimit = uint64_t{1} << 30;
-// The same for a case that gives no contents at all, which is mostly an in-place call that is after the checks.
-constexpr uint64_t kMemoryLimitWithoutContents = uint64_t{1} << 16;
 
 struct Api {
     const char* name;
@@ -46,7 +44,6 @@ bool Contains(const Positions& positions, size_t position)
 bool CanCompute(const Call& call)
 {
     uint64_t bytes = 0;
-    uint64_t limit = kMemoryLimitWithoutContents;
     for (const Call::Member& member : call.members) {
         const TensorObject* tensor = member.tensor;
         if (tensor == nullptr) {
@@ -56,12 +53,20 @@ bool CanCompute(const Call& call)
             !tensor->FitsStorage()) {
             return false;
         }
-        limit = member.hasValue ? kMemoryLimit : limit;
         if (!tensor->IsEmpty()) {
             bytes = AddSizes(AddSizes(bytes, tensor->StorageBytes()), tensor->Numel());
         }
     }
-    return bytes <= limit && call.executor != nullptr && State(call.executor).CanCompute(kMemoryLimit);
+    if (bytes > kMemoryLimit || call.executor == nullptr || !State(call.executor).CanCompute(kMemoryLimit)) {
+        return false;
+    }
+    // An in-place argument that comes without contents, and that no launch writes, has none to report.
+    for (const Call::Member& member : call.members) {
+        if (member.tensor != nullptr && !member.tensor->IsEmpty() && !member.tensor->storage->defined) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void FillTensors(const Call& call)

@@ -65,7 +65,9 @@ public:
         for (int64_t left = tokens.ReadInteger(); left > 0; --left) {
             spec_.attrs.push_back(ReadAttr(tokens));
         }
-        ReadPrivateAttrs(tokens);
+        if (!tokens.Accept("null")) {
+            ReadPrivateAttrs(tokens);
+        }
     }
 
     void InferShape()
