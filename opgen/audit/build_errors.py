@@ -40,7 +40,8 @@ def _symbols(pattern: re.Pattern[str], output: str) -> list[str]:
 def explained(error: BuildError) -> str:
     if error.source is None:
         if names := undefined_symbols(error.output):
-            return _listed("nothing defines these; add the sources that do:", names)
+            brief = [re.sub(r"\(.{60,}\)", "(...)", name) for name in names]
+            return _listed("nothing defines these; add the sources that do:", brief)
         if names := _symbols(_REPEATED, error.output):
             return _listed("several sources define these; audit one version at a time:", names)
         return str(error)

@@ -14,8 +14,9 @@ from opgen.reference.calls import Call
 
 # Trials of one kind are dropped after this many crashes, or one hang.
 CRASHES_PER_KIND = 3
-# The shim stops code that spins much sooner. This is for code that sleeps.
-_WAIT_SECONDS = 10.0
+# Code that spins is stopped by the CPU time that it has used, and code that sleeps by the clock.
+_CPU_LIMIT = {"OPGEN_SHIM_CPU_SECONDS": "1"}
+WAIT_SECONDS = 20.0
 
 
 class Observation(NamedTuple):
@@ -33,7 +34,7 @@ class Examiner:
         """Those that the sources register. Any other answer to a bare request, even a crash, shows that one is."""
         name = self._oracle.operator.name
         probes = [wire.NodeRequest(name, "infershape", (), ()), wire.NodeRequest(name, "tiling", (), ())]
-        replies = runner.run(self._executable, probes, timeout=_WAIT_SECONDS)
+        replies = self._ask(probes)
         absent = ("no registered InferShape", "no registered tiling function")
         return [
             probe.layer
@@ -56,7 +57,7 @@ class Examiner:
         crashes: Counter[Hashable] = Counter()
         while pending:
             asked, pending = pending, []
-            replies = runner.run(self._executable, (self._request(each.call) for each in asked), timeout=_WAIT_SECONDS)
+            replies = self._ask(self._request(each.call) for each in asked)
             for position, (trial, reply) in enumerate(zip(asked, replies, strict=True), 1):
                 fault = None if unanswered(reply) else fault_of(trial, reply, self._oracle.contract(trial.call))
                 yield Observation(trial, reply, fault)
@@ -66,6 +67,9 @@ class Examiner:
                     if crashes[kind] >= CRASHES_PER_KIND:
                         pending = [each for each in asked[position:] if _kind(each) != kind]
                         break
+
+    def _ask(self, requests: Iterable[wire.Request]) -> Iterator[wire.Reply]:
+        return runner.run(self._executable, requests, timeout=WAIT_SECONDS, environment=_CPU_LIMIT)
 
     def _request(self, call: Call) -> wire.Request:
         if call.layer == "aclnn":

@@ -8,6 +8,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from opgen.cann.formats import PLAIN
+from opgen.cases.boundary import with_true_lengths
 from opgen.expr.types import MAX_RANK
 from opgen.ir.operator import Contract, Operator
 from opgen.ir.rules import Rule, Stage
@@ -53,6 +54,7 @@ class Oracle:
         """None for a call that CANN would not pass on, or on which the spec binds only generated code."""
         if not self._can_arrive(call):
             return None
+        call = with_true_lengths(call, self.engine)
         expected = self.engine.run_one(call)
         broken = self._broken(call, expected)
         if broken is None or (call.layer == "infershape" and not self._is_meant_for_a_kernel(call, expected.ok)):
@@ -70,13 +72,9 @@ class Oracle:
         if call.layer == "aclnn":
             return True
         contract = self.operator.contract
-        lists = {each.name: call.args.get(each.name) or () for each in contract.inputs if each.is_list}
         values = (_members(call.args.get(each.name)) for each in contract.inputs if each.value_dependent)
-        return (
-            all(call.outputs.get(each.name) is not None for each in contract.outputs)
-            and all(each is None or each.value is not None for members in values for each in members)
-            and all(call.args.get(a.name) == len(lists[a.length_of]) for a in contract.attrs if a.length_of in lists)
-        )
+        has_outputs = all(call.outputs.get(each.name) is not None for each in contract.outputs)
+        return has_outputs and all(each is None or each.value is not None for members in values for each in members)
 
     def _broken(self, call: Call, outcome: Outcome) -> tuple[str, ...] | None:
         """Takes rules out of the spec one at a time, until it accepts the call."""
@@ -88,7 +86,7 @@ class Oracle:
                 return (*broken, outcome.rule)
             if rule is None or outcome.status == LAUNCH_FAILED or _is_beyond_the_code(rule, call.layer):
                 return None
-            if rule.id in broken:
+            if rule.id in broken or (broken and rule.stage >= Stage.OUTPUTS):  # a result falls with what it rests on
                 break
             broken.append(rule.id)
             if rule.null:  # the other rules have nothing to read
