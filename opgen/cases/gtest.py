@@ -13,7 +13,7 @@ from opgen.cases.boundary import BoundaryCase
 from opgen.cases.write import to_json
 from opgen.codegen import Generator, cpp
 from opgen.codegen.api import CParam, c_params
-from opgen.codegen.example import _acl_dtype, _acl_format, _braced, _elements, _plain, _storage
+from opgen.codegen.arguments import acl_dtype, acl_format, braced, elements, plain, storage
 from opgen.codegen.layout import Layout
 from opgen.expr.types import INT, MAX_RANK, SHAPE
 from opgen.ir.operands import Operand
@@ -94,7 +94,7 @@ def _listed(type: str, items: Sequence[str]) -> str:
     """A vector of the items."""
     if len(items) > 2 and len(set(items)) == 1:
         return f"{type}({len(items)}, {items[0]})"
-    return type + _braced(items)
+    return type + braced(items)
 
 
 def _node_test(case: BoundaryCase, operator: Operator) -> dict[str, Any]:
@@ -109,13 +109,13 @@ def _node_test(case: BoundaryCase, operator: Operator) -> dict[str, Any]:
         parts.append(f"ge::FORMAT_{tensor.format}")
         if operand.value_dependent and tensor.value is not None:
             parts.append(names.fresh(f"{operand.name} contents"))
-            items = _elements(to_json(tensor.value or (0,)), tensor.dtype)
-            contents.append(f"{_storage(tensor.dtype, 1)[0]} {parts[-1]}[] = {_braced(items)};")
+            items = elements(to_json(tensor.value or (0,)), tensor.dtype)
+            contents.append(f"{storage(tensor.dtype, 1)[0]} {parts[-1]}[] = {braced(items)};")
         return f"Describe({', '.join(parts)})"
 
     def operands(declared: Sequence[Operand], given: Any) -> str:
         tensors = ([described(each, tensor) for tensor in _members(given.get(each.name))] for each in declared)
-        return _braced([_listed("Operand", each) for each in tensors])
+        return braced([_listed("Operand", each) for each in tensors])
 
     inferred = case.outcome.shapes or {}
     shapes = [
@@ -127,9 +127,9 @@ def _node_test(case: BoundaryCase, operator: Operator) -> dict[str, Any]:
     return {
         "inputs": operands(contract.inputs, call.args),
         "outputs": operands(contract.outputs, call.outputs),
-        "attrs": _braced([_attr(each, call.args.get(each.name)) for each in contract.attrs]),
+        "attrs": braced([_attr(each, call.args.get(each.name)) for each in contract.attrs]),
         "contents": contents,
-        "shapes": _braced([f"std::vector<int64_t>{cpp.literal(each, SHAPE)}" for each in shapes]),
+        "shapes": braced([f"std::vector<int64_t>{cpp.literal(each, SHAPE)}" for each in shapes]),
         "chip": CHIPS[call.soc],
     }
 
@@ -141,20 +141,20 @@ def _attr(attr: Operand, value: Any) -> str:
         type, text = "std::string", cpp.string(value)
     elif attr.kind == "list_list_int":
         type = "std::vector<std::vector<int64_t>>"
-        text = _braced([f"std::vector<int64_t>{cpp.literal(row, SHAPE)}" for row in value])
+        text = braced([f"std::vector<int64_t>{cpp.literal(row, SHAPE)}" for row in value])
     elif attr.kind == "dtype":
         type, text = "int64_t", f"ge::{DTYPES[value].enum}"
     elif attr.kind.endswith("_list"):
         type, text = _vector(attr.kind, value)
     else:
-        type, text = _ITEM_TYPES[attr.kind], _plain(value, attr.kind, _ITEM_TYPES[attr.kind])
+        type, text = _ITEM_TYPES[attr.kind], plain(value, attr.kind, _ITEM_TYPES[attr.kind])
     return f"{{{cpp.string(attr.name)}, Value::CreateFrom<{type}>({text})}}"
 
 
 def _vector(kind: str, items: Sequence[Any]) -> tuple[str, str]:
     """The type and the initialiser of a list of numbers."""
     item = kind.removesuffix("_list")
-    return f"std::vector<{_ITEM_TYPES[item]}>", _braced([_plain(each, item, _ITEM_TYPES[item]) for each in items])
+    return f"std::vector<{_ITEM_TYPES[item]}>", braced([plain(each, item, _ITEM_TYPES[item]) for each in items])
 
 
 def _api_test(case: BoundaryCase, entry: Entry) -> dict[str, Any]:
@@ -183,13 +183,13 @@ def _argument(param: CParam, value: Any) -> str:
         return f"{kind.removesuffix('_list').capitalize()}ArrayDesc({''.join(_vector(kind, value))})"
     if kind == "string":
         return f"const_cast<char*>({cpp.string(value)})"
-    return f"static_cast<{param.type}>({_plain(value, kind, param.type)})"
+    return f"static_cast<{param.type}>({plain(value, kind, param.type)})"
 
 
 def _tensor_desc(tensor: Tensor) -> str:
     if len(tensor.shape) > MAX_RANK:
         raise _Inexpressible
-    parts = [cpp.literal(tensor.shape, SHAPE), _acl_dtype(tensor.dtype), _acl_format(tensor.format)]
+    parts = [cpp.literal(tensor.shape, SHAPE), acl_dtype(tensor.dtype), acl_format(tensor.format)]
     if tensor.strides or tensor.offset or tensor.storage_shape:
         layout = ((tensor.strides or (), SHAPE), (tensor.offset, INT), (tensor.storage_shape or (), SHAPE))
         parts += (cpp.literal(*each) for each in layout)
@@ -198,7 +198,7 @@ def _tensor_desc(tensor: Tensor) -> str:
 
 def _scalar_desc(scalar: Scalar) -> str:
     if scalar.dtype == "float16":
-        return f"ScalarDesc({_plain(scalar.value, 'float', 'float')}, ACL_FLOAT16)"
+        return f"ScalarDesc({plain(scalar.value, 'float', 'float')}, ACL_FLOAT16)"
     if scalar.dtype not in _SCALAR_TYPES:
         raise _Inexpressible
-    return f"ScalarDesc(static_cast<{_SCALAR_TYPES[scalar.dtype]}>({_elements([scalar.value], scalar.dtype)[0]}))"
+    return f"ScalarDesc(static_cast<{_SCALAR_TYPES[scalar.dtype]}>({elements([scalar.value], scalar.dtype)[0]}))"
