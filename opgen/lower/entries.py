@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from opgen.cann.promotion import size_of
 from opgen.diagnostics import Diagnostic, SpecError, did_you_mean, fault
-from opgen.expr.build import length, literal
-from opgen.expr.nodes import Cond, Expr, Launch, call, is_call, number, refs, walk
+from opgen.expr.build import length, literal, read
+from opgen.expr.nodes import Call, Cond, Expr, Launch, call, is_call, number, refs, walk
 from opgen.expr.types import TENSOR
 from opgen.ir import operator as ir
 from opgen.ir.lets import walk_through
@@ -90,6 +90,7 @@ class _EntryLowering:
                 scope.report(
                     result.output.span, "missing-key", f"nothing says what shape '{result.output.name}' must have", hint
                 )
+        draft.rules[:] = [rule for rule in draft.rules if not _casts_to_itself(rule.condition)]
         contract = lowering.finish()
         if scope.errors:
             raise SpecError(scope.errors)
@@ -197,6 +198,14 @@ class _EntryLowering:
                 hint = "give it a `like`, or say what to launch with `run`"
                 raise fault(output.span, "unmapped", f"'{output.name}' stands for no output of the operator", hint)
             yield results if len(outputs) == 1 else call("at", TENSOR, results, number(positions[output.name]))
+
+
+def _casts_to_itself(condition: Expr) -> bool:
+    """What `can_cast(self, out)` becomes in the in-place twin, where it cannot fail."""
+    if not (isinstance(condition, Call) and condition.function == "can_cast"):
+        return False
+    source, target = condition.args
+    return source == target and any(source == read(ref, "dtype") for ref in refs(source) if ref.type == TENSOR)
 
 
 def _has_odd_size(lowering: Lowering, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from opgen.cann.dtypes import find_dtype
 from opgen.diagnostics import fault
 from opgen.lower.renaming import Renaming
 from opgen.lower.scope import spelled
-from opgen.spec.model import Check, Entry, Param, Tensor
+from opgen.spec.model import Check, Entry, Param, PerChip, Tensor
 from opgen.spec.source import Source, restated
 
 SELF_REF = "selfRef"
@@ -44,25 +45,31 @@ def in_place_twin(entry: Entry) -> Entry:
             return {key: renamed(each) for key, each in value.items()}
         return tuple(map(renamed, value)) if isinstance(value, tuple) else value
 
-    twin: Entry = renamed(replace(entry, inplace=None, params=_sharing_dtypes(entry.params, source, outputs[0])))
+    twin: Entry = renamed(replace(entry, inplace=None))
     return replace(twin, name=f"Inplace{entry.name}")
 
 
-def _sharing_dtypes(params: tuple[Param, ...], source: Param, output: Param) -> tuple[Param, ...]:
-    """Where both params list their dtypes by name, each keeps the common ones, so that one rule states them."""
-    read, written = source.own.dtype, output.own.dtype
-    names = {param.name for param in params}
-    listed = (each.text for choices in (*read.values(), *written.values()) for each in choices)
-    if not (read and written and all(text not in names and find_dtype(text) for text in listed)):
-        return params
+def sharing_choices(read: Tensor, written: Tensor, names: Collection[str]) -> tuple[Tensor, Tensor]:
+    """`selfRef` as an input and as an output, with the dtypes and formats that suit both, so that one rule has them.
+
+    `names` are the entry's own, which hide those of dtypes.
+    """
+    if _always_tied(written.format):
+        written = replace(written, format=read.format)
+    if _always_tied(written.dtype):
+        return read, replace(written, dtype=read.dtype)
+    listed = (each.text for choices in (*read.dtype.values(), *written.dtype.values()) for each in choices)
+    if not (read.dtype and written.dtype and all(text not in names and find_dtype(text) for text in listed)):
+        return read, written
     common = {}
-    for soc, choices in read.items():
-        storable = {find_dtype(each.text) for each in written[soc]}
+    for soc, choices in read.dtype.items():
+        storable = {find_dtype(each.text) for each in written.dtype[soc]}
         common[soc] = tuple(each for each in choices if find_dtype(each.text) in storable)
         if not common[soc]:
-            message = f"'{source.name}' and '{output.name}' have no dtype in common on {soc}, so they cannot be one"
-            raise fault(source.own.span, "inplace", message)
-    return tuple(
-        replace(param, own=replace(param.own, dtype=common)) if param is source or param is output else param
-        for param in params
-    )
+            message = f"this input and the output have no dtype in common on {soc}, so they cannot be one tensor"
+            raise fault(read.span, "inplace", message)
+    return replace(read, dtype=common), replace(written, dtype=common)
+
+
+def _always_tied(choices: PerChip[tuple[Source, ...]]) -> bool:
+    return bool(choices) and all(any(each.text == SELF_REF for each in own) for own in choices.values())

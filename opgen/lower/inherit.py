@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from opgen.expr.build import literal
 from opgen.expr.parse import Parsed
 from opgen.expr.show import show
+from opgen.lower.in_place import sharing_choices
 from opgen.lower.operator import Core
 from opgen.lower.renaming import Renaming, unused_name
 from opgen.lower.scope import spelled
@@ -195,6 +196,9 @@ class Inheritance:
         declared = [(param, self._declared(param)) for param in entry.params]
         inputs = tuple(each for param, each in declared if isinstance(each, Tensor) and not param.out)
         outputs = tuple(each for param, each in declared if isinstance(each, Tensor) and param.out)
+        if twin := next((each for each in inputs if outputs and each.name == outputs[0].name), None):
+            read, written = sharing_choices(twin, outputs[0], {*self._renaming.own, *self._renaming.declared})
+            inputs, outputs = tuple(read if each is twin else each for each in inputs), (written,)
         in_place = tuple(
             Tensor(param.name, param.own.span, shape=self._own_shape(param, operand), list=operand.list and Limits())
             for name, param in self.mapped.items()

@@ -147,6 +147,36 @@ aclnn: {Probe: {params: {self: x, k: {like: k, type: int}, out: y}}}
     assert "'k' of Probe has rank 0" in error_of(tmp_path, text).message
 
 
+@pytest.mark.parametrize("out", ["{like: y, format: self}", "{like: y, dtype: [float64, half, float32]}"])
+def test_the_twin_states_each_rule_once(tmp_path, out):
+    text = f"""
+inputs: {{x: {{dtype: [float16, float32]}}}}
+outputs: {{y: {{dtype: x, shape: x.shape}}}}
+aclnn:
+  Probe:
+    params: {{self: x, out: {out}}}
+    checks: [{{id: out_cast, require: "can_cast(self, out)"}}]
+    inplace: self
+"""
+    probe = engines_of(tmp_path, HEAD + text)
+    ids = [rule.id for rule in probe.entries["aclnnInplaceProbe"][1].contract.rules]
+    assert [ids.count(each) for each in ("selfRef.dtype", "selfRef.format", "out_cast")] == [1, 1, 0]
+    assert probe.evaluate(api("InplaceProbe", selfRef=tensor(2, dtype="float16"))).ok
+    assert probe.evaluate(api("InplaceProbe", selfRef=tensor(2, dtype="float64"))).rule == "selfRef.dtype"
+
+
+def test_the_twin_keeps_only_the_rows_that_write_the_dtype_they_read(tmp_path):
+    text = """
+inputs: {x: {}}
+outputs: {y: {shape: x.shape}}
+dtypes: [[float16, float16], [int8, float32], [float32, float16]]
+aclnn: {Probe: {params: {self: x, out: y}, inplace: self}}
+"""
+    probe = engines_of(tmp_path, HEAD + text)
+    calls = [api("InplaceProbe", selfRef=tensor(2, dtype=dtype)) for dtype in ("float16", "int8", "float32")]
+    assert [probe.evaluate(call).status for call in calls] == [0, 161002, 161002]
+
+
 def test_the_twin_needs_a_dtype_that_both_params_take(tmp_path):
     text = """
 inputs: {x: {dtype: float32}}
