@@ -49,7 +49,7 @@ FORMS = {
     "B": """I < I; I <= I; I == I; I != I; I > I >= I; F < F; F >= F; F == F; T == T; T != T; D == D; L == L; L != L
         G == G; B == B; not B; B and B; B or B; I in L; I not in L; L in G; T in [T, T]; D in [D, D]; all(@B)
         any(@B); B if B else B; o is not None and o.numel > I; flags[I]; all(flags); F in floats
-        I in range(I, I)""",
+        I in range(I, b)""",
     "F": "F + F; F - F; F * F; F / F; -F; float(I); F if B else F; floats[I]; min(F, F); max(F, F)",
     "T": "T if B else T; [T, T][I]",
     "D": "D if B else D; [D, D][I]; O.dtype",

@@ -10,6 +10,8 @@ import numpy as np
 
 from tests.language.expressions import DTYPES
 
+_INT64 = range(-(2**63), 2**63)
+
 
 class Undecided(Exception):
     """The language leaves this open."""
@@ -23,7 +25,7 @@ def narrowed(value):
     if isinstance(value, float):
         with np.errstate(over="ignore"):
             return float(np.float32(value))
-    if isinstance(value, int) and not -(2**63) <= value < 2**63:
+    if isinstance(value, int) and value not in _INT64:
         raise OverflowError
     return value
 
@@ -33,7 +35,7 @@ def _folded(operation, start):
         totals = [start]
         for item in items:
             totals.append(operation(totals[-1], item))
-        if max(map(abs, totals)) >= 2**63 > abs(totals[-1]):
+        if totals[-1] in _INT64 and not all(total in _INT64 for total in totals):
             raise Undecided  # only a partial result overflows
         return totals[-1]
 

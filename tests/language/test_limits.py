@@ -99,6 +99,16 @@ def test_a_spec_past_a_limit_is_refused(tmp_path):
     assert found == {(f"{tmp_path}/{name}.yaml", "limit", message) for name, (_, message) in PAST_A_LIMIT.items()}
 
 
+@pytest.mark.parametrize("command", ["check", "render"])
+def test_a_huge_spec_is_refused_unread(tmp_path, command):
+    (tmp_path / "specs").mkdir()
+    with open(tmp_path / "specs" / "a.yaml", "wb") as file:
+        file.truncate(1 << 31)
+    done = capped(command, tmp_path / "specs")
+    assert done.returncode == 2
+    assert "a.yaml:1:1: error[limit]: the file is larger than 1,048,576 bytes" in done.stderr
+
+
 @pytest.mark.parametrize("text", AT_A_LIMIT.values(), ids=AT_A_LIMIT)
 def test_a_spec_at_a_limit_is_generated_explained_and_run(text):
     probe = Probe(text)
