@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from random import Random
 from typing import NamedTuple
 
 from opgen.audit.examiner import Examiner
 from opgen.audit.findings import Finding, findings_of
+from opgen.audit.isolate import isolated
 from opgen.audit.sources import Sources, build_sources
 from opgen.audit.trials import Oracle, Trial
 from opgen.audit.verdicts import unanswered
-from opgen.cases.generate import generate_families
+from opgen.cases.generate import generate_families, infers
 from opgen.cases.hide import map_inputs
 from opgen.diagnostics import UsageError
 from opgen.reference.calls import Call
@@ -48,21 +50,27 @@ def audit(
     if not parts:
         wanted = "".join(f", nor define {name}GetWorkspaceSize" for name in entries)
         raise UsageError(f"the sources register no InferShape or tiling for {operator.name}{wanted}")
+    if ("infershape", operator.name) in parts and not infers(operator):
+        raise UsageError(f"InferShape cannot be audited, as the spec of {operator.name} leaves out an output's shape")
     calls = _calls(oracle, built.apis, socs, seed)
-    return [_audit_part(*part, calls[part], oracle, examiner) for part in parts]
+    return [_audit_part(*part, calls.get(part, []), oracle, examiner) for part in parts]
 
 
 def _calls(oracle: Oracle, apis: Sequence[str], socs: Sequence[str], seed: int) -> dict[tuple[str, str], list[Call]]:
     operator = replace(oracle.operator, entries=tuple(each for each in oracle.operator.entries if each.name in apis))
     calls: dict[tuple[str, str], list[Call]] = defaultdict(list)
-    for exact, inferred, _ in generate_families(operator, oracle.engine, seed=seed, count=CALLS):
-        if exact.layer == "aclnn":  # with contents the shim would move data, which no verdict reads
-            exact = map_inputs(exact, lambda tensor: replace(tensor, value=None))
-        if not socs or exact.soc in socs:
-            calls[exact.layer, exact.target].append(exact)
-        if inferred:
-            calls[inferred.layer, inferred.target].append(inferred)
-    return calls
+    for family in generate_families(operator, oracle.engine, seed=seed, count=CALLS):
+        calls[family.exact.layer, family.exact.target].append(family.exact)
+    for part in calls.values():
+        part += list(isolated(part, oracle.engine, Random(seed)))
+    inferred = [replace(call, layer="infershape") for call in calls["tiling", operator.name] if infers(operator)]
+    served = {key: [_bare(call) for call in part if not socs or call.soc in socs] for key, part in calls.items()}
+    return served | {("infershape", operator.name): inferred}
+
+
+def _bare(call: Call) -> Call:
+    """With contents the shim would move an entry's data, which no verdict reads."""
+    return map_inputs(call, lambda tensor: replace(tensor, value=None)) if call.layer == "aclnn" else call
 
 
 def _audit_part(layer: str, target: str, calls: Sequence[Call], oracle: Oracle, examiner: Examiner) -> Audited:
