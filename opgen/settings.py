@@ -43,6 +43,7 @@ def _load(path: Path) -> Settings:
     from opgen.spec.decode import Field, Kind, Reader, record
     from opgen.spec.nodes import Node
     from opgen.spec.scalars import TEXT, word
+    from opgen.spec.source import read_file
 
     def place(what: str = "") -> Kind:
         def read(node: Node, reader: Reader) -> Path:
@@ -68,7 +69,7 @@ def _load(path: Path) -> Settings:
     }
     shown = os.path.relpath(path)
     try:
-        data = path.read_bytes()
+        data = read_file(path)
     except OSError as error:
         raise UsageError(f"cannot read {shown}: {error.strerror}") from error
     reader = Reader()

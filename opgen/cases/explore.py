@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise, product
 from random import Random
 from typing import Any
 
-from opgen.cases.catalogue import EXTREME_DIMS, dims_in, operand_edits, random_edit, tied_dims
+from opgen.cases.catalogue import EXTREME_DIMS, dims_in, listed_dtypes, operand_edits, random_edit, tied_dims
 from opgen.cases.edits import CHIP_KEY, MAX_LENGTH, Change, Edit, State, key_of
 from opgen.cases.search import Search, is_small
 from opgen.cases.space import Point, Space
@@ -128,6 +129,19 @@ class Exploration:
             for old in dict.fromkeys([None, *self._rng.sample(dims, min(len(dims), 1))]):
                 self.follow(point, tied_dims(point.state, old, size), steps=2)
 
+    def dtypes(self, point: Point, pairs: int) -> None:
+        """Each listed dtype of each input, and so many pairs of those of neighbouring inputs."""
+        space, soc = self.space, point.state[CHIP_KEY]
+        choices = [
+            [Change(key, "dtype", dtype) for dtype in listed]
+            for key, operand in space.operands.items()
+            if key[0] != "output" and point.state[key] and (listed := listed_dtypes(space, operand, soc))
+        ]
+        both = [pair for first, second in pairwise(choices) for pair in product(first, second)]
+        singles = [(change,) for changes in choices for change in changes]
+        for edit in (*singles, *self._rng.sample(both, min(len(both), pairs))):
+            self.follow(point, edit)
+
     def surroundings(self, point: Point) -> None:
         """Every stock edit of every operand."""
         for key in point.state:
@@ -141,8 +155,9 @@ class Exploration:
     def provoke(self, attempts: int) -> None:
         """Aims at each rule that has refused nothing so far."""
         for position in self.unreached() if self.pool else ():
+            pool = [point for point in self.pool if self._search.is_promising(point.state, position)] or self.pool
             for _ in range(attempts):
-                if found := self._search.provoke(self._rng.choice(self.pool), position, rounds=5):
+                if found := self._search.provoke(self._rng.choice(pool), position, rounds=5):
                     self.add(found)
                     break
 

@@ -18,6 +18,8 @@ from opgen.ir.operator import Example, Operator
 from opgen.reference.calls import Call
 from opgen.reference.engine import ReferenceEngine
 
+_DTYPE_PAIRS = 200  # on each chip
+
 
 class Family(NamedTuple):
     """One input, as each layer is given it."""
@@ -89,11 +91,13 @@ def explored(space: Space, operator: Operator, engine: ReferenceEngine, rng: Ran
     starts = exploration.start(example_states(space, operator, engine))
     for position, point in enumerate(starts):
         exploration.boundaries(point, own_chip_only=position > 0)
+        # An entry's dtypes are the likeliest to have drifted from those of its kernels.
+        exploration.dtypes(point, pairs=_DTYPE_PAIRS if space.layer == "aclnn" else 0)
     if starts:
         exploration.extremes(starts[0])
     # The systematic part may already be larger than `total`; a seed should still make a difference.
     exploration.wander(max(total, len(exploration.points) + total // 2))
-    exploration.provoke(attempts=4)
+    exploration.provoke(attempts=8)
     return exploration
 
 

@@ -62,12 +62,7 @@ def _node_call(case: Mapping[str, Any], layer: str, node: Node) -> Call:
     inputs, attrs = _section(case, "inputs", contract.inputs), _section(case, "attrs", contract.attrs)
     args = {each.name: read_value(inputs.get(each.name), each) for each in contract.inputs}
     for attr in contract.attrs:
-        given = attrs.get(attr.name)
-        args[attr.name] = (
-            attr.default
-            if given is None and (attr.name not in attrs or "private" in attr.flags)
-            else read_value(given, attr)
-        )
+        args[attr.name] = read_value(attrs[attr.name], attr) if attr.name in attrs else attr.default
     return with_outputs(
         Call(contract.name, layer, _soc(case, contract), args), node, _section(case, "outputs", contract.outputs)
     )

@@ -116,6 +116,11 @@ class Search:
                 point = moved
         return None
 
+    def is_promising(self, state: State, position: int) -> bool:
+        """Whether the rule applies here. One about the members of a list may compare them, which takes two."""
+        each = self.space.rules[position].each
+        return self._applies(state, position) and (each is None or len(state[key_of(each)] or ()) > 1)
+
     def _applies(self, state: State, position: int) -> bool:
         rule = self.space.rules[position]
         on_chip = rule.socs is None or state[CHIP_KEY] in rule.socs

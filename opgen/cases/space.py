@@ -146,8 +146,6 @@ class Space:
             if self.layer != "aclnn" and value and None in value:
                 raise Unwritable
             return value if self.layer == "aclnn" else value or ()
-        if value is None and "private" in operand.flags:
-            raise Unwritable
         return read_value(to_json(value), operand, self.ctypes.get(operand.name))
 
     def fit(self, state: State, keys: set[Key] | None = None) -> None:

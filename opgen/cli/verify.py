@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("specs", nargs="+", metavar="SPECS", help="spec files, or folders that hold them")
     parser.add_argument("--seed", type=int, default=defaults.seed, metavar="N", help="chooses the random cases")
     parser.add_argument(
-        "--count", type=int, default=defaults.count, metavar="N", help="cases for each operator (default %(default)s)"
+        "--count", type=int, default=defaults.cases, metavar="N", help="cases for each operator (default %(default)s)"
     )
     parser.add_argument("--mutate", action="store_true", help="remove each guard in turn, and expect a case to notice")
     parser.add_argument(
@@ -68,4 +68,4 @@ def _lines(reports: Sequence[Report], toolkits: Sequence[dict[str, Any]], seed: 
     if guards := sum(each["guards"] for each in reports):
         survivors = [survivor for each in reports for survivor in each["survivors"]]
         implied = sum(bool(each["implied_by"]) for each in survivors)
-        yield f"{guards - len(survivors):,} of {guards:,} removed guards were noticed; {implied} are implied"
+        yield f"{guards - len(survivors):,} of {guards:,} removed guards noticed, {implied} implied by others"

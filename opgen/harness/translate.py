@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, cast
 
 from opgen.cann.dtypes import DTYPES
@@ -35,11 +36,11 @@ def _attr(attr: Operand, value: Any) -> wire.WireAttr:
 
 
 def node_request(call: Call, operator: Operator) -> wire.NodeRequest:
-    contract, attrs = operator.contract, []
-    for attr in contract.attrs:
-        if "private" in attr.flags or call.args.get(attr.name) is None:
-            break
-        attrs.append(_attr(attr, call.args[attr.name]))
+    contract = operator.contract
+    given = takewhile(lambda attr: call.args.get(attr.name) is not None, contract.attrs)
+    attrs = [(attr, _attr(attr, call.args[attr.name])) for attr in given]
+    # The framework appends the private attrs, but here they must not take the place of one that is missing.
+    appended = [pair for pair in attrs if "private" in pair[0].flags] if len(attrs) == len(contract.attrs) else None
     outputs = [_tensors(call.outputs.get(each.name)) for each in contract.outputs]
     if call.layer != "tiling":
         outputs = [[wire.WireTensor()] * len(each) for each in outputs]
@@ -48,11 +49,9 @@ def node_request(call: Call, operator: Operator) -> wire.NodeRequest:
         cast(Any, call.layer),
         [_tensors(call.args.get(each.name)) for each in contract.inputs],
         outputs,
-        attrs,
+        [value for _, value in attrs[: len(attrs) - len(appended or ())]],
         call.soc,
-        private_attrs=[
-            (each.name, _attr(each, call.args[each.name])) for each in contract.attrs if "private" in each.flags
-        ],
+        private_attrs=None if appended is None else [(attr.name, value) for attr, value in appended],
     )
 
 

@@ -6,15 +6,16 @@ import gc
 import marshal
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib.machinery import PathFinder
 from pathlib import Path
 
 from opgen.output.digest import digest, read
 from opgen.output.tree import Stamps
 from opgen.resources import PACKAGE, SHIM, TEMPLATES, cache_dir
+from opgen.spec.source import read_file
 
 Export = tuple[str, int, int, int]
 """A name, then its line, column and length in the spec."""
@@ -59,7 +60,7 @@ class Inputs:
 
     def __init__(self, specs: Sequence[str], settings: object, overrides: Path | None) -> None:
         self._specs = set(specs)
-        self._digest = cache(_file_digest)
+        self._digest = cache(partial(_file_digest, reader=read_file))
         self._neighbourhood = ""
         self._common = generator_digest(settings, overrides)
 
@@ -89,10 +90,10 @@ def generator_digest(settings: object, overrides: Path | None) -> str:
     return digest(ascii((settings, versions, sources)).encode())
 
 
-def _file_digest(path: str) -> str:
+def _file_digest(path: str, reader: Callable[[str], bytes] = read) -> str:
     """A file that cannot be read is for the compiler to report, with a position."""
     try:
-        return digest(read(path)) if os.path.isfile(path) else "absent"
+        return digest(reader(path)) if os.path.isfile(path) else "absent"
     except OSError:
         return "unreadable"
 

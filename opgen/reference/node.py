@@ -65,7 +65,7 @@ class Node:
 
     def variables(self, call: Call) -> Variables:
         """Attrs go by position, so all that follow a missing one are missing too."""
-        names = [attr.name for attr in self._contract.attrs if "private" not in attr.flags]
+        names = [attr.name for attr in self._contract.attrs]
         gap = next((i for i, name in enumerate(names) if call.args.get(name) is None), None)
         args = call.args if gap is None else {**call.args, **dict.fromkeys(names[gap:])}
         return variables_of(self._contract, args, call.outputs, call.layer, call.soc)

@@ -23,12 +23,17 @@ _MOST_ELEMENTS = 2**48
 
 
 def call_faults(call: Call, compiled: Outcome, reference: ReferenceEngine) -> Iterator[Fault]:
+    expected = reference.run_one(call)
     if compiled.error:
         yield Fault("crash", compiled.error, call)
-    elif difference := first_difference(compiled, reference.run_one(call)):
+    elif _launch_failed(compiled) and _launch_failed(expected):
+        # CANN looks for a kernel before it tiles, so only the evaluator is sure to name the rule.
+        if _could_exist(call):
+            yield Fault("launch_refused", f"{call.target} accepts the call, and then: {expected.message}", call)
+    elif compiled.rule == "tiling" and expected.ok:
+        yield Fault("plan", f"the rules accept the call, and then: {compiled.message}", call)
+    elif difference := _first_difference(compiled, expected):
         yield Fault("mismatch", difference, call)
-    elif _launch_failed(compiled) and _could_exist(call):
-        yield Fault("launch_refused", f"{call.target} accepts the call, and then: {compiled.message}", call)
     elif compiled.tiling and (faults := _plan_faults(call, compiled, reference.nodes[call.target])):
         yield Fault("plan", "; ".join(faults), call)
 
@@ -42,7 +47,7 @@ def _could_exist(call: Call) -> bool:
     return all(prod(filter(None, each.shape)) <= _MOST_ELEMENTS for each in tensors)
 
 
-def first_difference(compiled: Outcome, expected: Outcome) -> str | None:
+def _first_difference(compiled: Outcome, expected: Outcome) -> str | None:
     """The evaluator moves no data and plans no built-in kind, so only what it gives is compared."""
     if compiled == expected:
         return None

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from random import Random
 from typing import NamedTuple
 
-from opgen.cases.space import Space, breach, entry_space, infer_space, tiling_space
+from opgen.cases.space import Space, entry_space, infer_space, tiling_space
 from opgen.harness import runner
 from opgen.harness.build import Unit, build
 from opgen.harness.engine import CompiledEngine
 from opgen.ir.operator import Operator
 from opgen.reference.calls import Call, Outcome
+from opgen.verify.implication import implied_by
 from opgen.verify.report import Survivor
 
 _LAYERS = {
@@ -82,9 +83,7 @@ class Mutants:
         for call, outcome in results:
             refused[call.target, _layer(call), outcome.rule].append((call, outcome))
         return [
-            Survivor(
-                guard=f"{guard.target}'s {guard.rule} in {guard.layer}", implied_by=_impliers(guard, operator, results)
-            )
+            _survivor(guard, operator, results, bool(refused[guard[:3]]))
             for guard in self.guards[operator.name]
             if not self._is_noticed(guard, refused[guard[:3]])
         ]
@@ -92,33 +91,23 @@ class Mutants:
     def _is_noticed(self, guard: Guard, refused: Results) -> bool:
         """Only a call that the guard's rule refused can come out differently without it."""
         requests = (self._compiled.request(call) for call, _ in refused)
-        with closing(runner.run(self._executable, requests, environment={_VARIABLE: guard.switch})) as replies:
-            for (call, outcome), reply in zip(refused, replies, strict=True):
-                if reply.ok or self._compiled.outcome(call, reply) != outcome:
-                    return True
-        return False
+        replies = runner.run(self._executable, requests, environment={_VARIABLE: guard.switch})
+        return any(
+            reply.ok or self._compiled.outcome(call, reply) != outcome
+            for (call, outcome), reply in zip(refused, replies, strict=True)
+        )
 
 
 def _layer(call: Call) -> str:
     return "infershape" if call.layer == "range" else call.layer
 
 
-def _impliers(guard: Guard, operator: Operator, results: Results) -> list[str]:
-    """The rules that get in first wherever a case breaks this guard's rule."""
-    space = _space(guard, operator)
-    first = [rule for rule, _ in Counter(_first_to_refuse(guard, space, results)).most_common()]
-    # Nearly every rule breaks on a null, so those guards are named only if nothing else breaks it.
-    nulls = {rule.id for rule in space.rules if rule.null}
-    return [rule for rule in first if rule not in nulls] or first
-
-
-def _first_to_refuse(guard: Guard, space: Space, results: Results) -> Iterator[str]:
-    rules = [rule for rule in space.rules if rule.id == guard.rule]
-    for call, outcome in results:
-        if outcome.rule and (call.target, call.layer) == (guard.target, guard.layer):
-            state = space.state(call)
-            if any(breach(rule, state, space.evaluator(state)) for rule in rules):
-                yield outcome.rule
+def _survivor(guard: Guard, operator: Operator, results: Results, is_repeat: bool) -> Survivor:
+    """`is_repeat` if another guard of the same rule refused some case."""
+    accepted = (call for call, outcome in results if outcome.ok and (call.target, call.layer) == guard[:2])
+    space, rng = _space(guard, operator), Random(guard.switch)
+    earlier = [guard.rule] if is_repeat else implied_by(guard.rule, space, accepted, rng)
+    return Survivor(guard=f"{guard.target}'s {guard.rule} in {guard.layer}", implied_by=earlier)
 
 
 def _space(guard: Guard, operator: Operator) -> Space:

@@ -27,7 +27,7 @@ Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 
 class Options(NamedTuple):
     seed: int = 0
-    count: int = 1000
+    cases: int = 1000
     mutate: bool = False
 
 
@@ -56,7 +56,7 @@ def _examine(
         mutants = Mutants(operators, compiled, advance) if options.mutate else None
 
     def report_on(operator: Operator) -> Report:
-        found = Examination(operator, reference, compiled, options.seed, options.count)
+        found = Examination(operator, reference, compiled, options.seed, options.cases)
         mutated = None if found.findings else mutants
         return Report(
             op=operator.name,

@@ -70,7 +70,8 @@ static ge::graphStatus Tiling(gert::TilingContext* context)
     if (opgen::CheckProjectTiling(context, facts) != ge::GRAPH_SUCCESS) {
         return ge::GRAPH_FAILED;
     }
-    *context->GetTilingData<Data>() = {facts.rows, facts.k, facts.n, facts.step, facts.batch[facts.batch.size() - 1], facts.scale};
+    *context->GetTilingData<Data>() = {
+        facts.rows, facts.k, facts.n, facts.step, facts.batch[facts.batch.size() - 1], facts.scale};
     return context->SetBlockDim(facts.rows < 8 ? 1 : 8);
 }
 
