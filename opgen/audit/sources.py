@@ -59,7 +59,7 @@ def _flags(sources: Sources) -> tuple[str, ...]:
     return (
         "-w",
         # A folder that is given both ways is searched where -isystem puts it, so the base shim moves back.
-        *(f"-isystem{os.path.abspath(folder)}" for folder in (*_SHIM_FOLDERS, *sources.includes)),
+        *(f"-isystem{os.path.abspath(folder)}" for folder in (*map(str, _SHIM_FOLDERS), *sources.includes)),
         *(f"-D{each}" for each in sources.defines),
         *("-include", str(_EXTENDED / "shim/extended.h")),
     )
@@ -68,9 +68,12 @@ def _flags(sources: Sources) -> tuple[str, ...]:
 def _code(path: str) -> str:
     """The source without comments and strings. Only ASCII is looked for in it, whatever its encoding."""
     try:
-        return _COMMENT_OR_STRING.sub(" ", Path(path).read_text(encoding="latin-1"))
+        text = Path(path).read_text(encoding="latin-1")
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    if "\0" in text:
+        raise UsageError(f"{path} is UTF-16 or binary, which the compiler cannot read; save it as UTF-8")
+    return _COMMENT_OR_STRING.sub(" ", text)
 
 
 def _link(files: dict[str, str], units: list[Unit], progress: Callable[[int, int], None] | None) -> Path:

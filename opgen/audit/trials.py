@@ -145,8 +145,8 @@ def with_facts_hidden(trial: Trial, contract: Contract) -> Iterator[Trial]:
                 yield changed({name: replaced if operand.is_list else tensor}, f"{hidden} of {name}")
     # Constant inputs stay so, as in a graph whose data alone is dynamic.
     data = {name: _members(call.args[name]) for name, operand in given.items() if not operand.value_dependent}
-    for hidden, shape_of in (("dims", lambda each: (-1,) * len(each.shape)), ("ranks", lambda _: (-2,))):
-        blurred = {name: tuple(_reshaped(each, shape_of(each)) for each in members) for name, members in data.items()}
+    for hidden, blur in (("dims", _without_dims), ("ranks", _without_rank)):
+        blurred = {name: tuple(map(blur, members)) for name, members in data.items()}
         yield changed({name: each if given[name].is_list else each[0] for name, each in blurred.items()}, hidden)
 
 
@@ -155,7 +155,15 @@ def _vaguer(tensor: Tensor, is_read: bool) -> Iterator[tuple[str, Tensor]]:
         yield "contents", replace(tensor, value=None)
     for axis in range(len(tensor.shape)):
         yield "a dim", _reshaped(tensor, (*tensor.shape[:axis], -1, *tensor.shape[axis + 1 :]))
-    yield "the rank", _reshaped(tensor, (-2,))
+    yield "the rank", _without_rank(tensor)
+
+
+def _without_dims(tensor: Tensor) -> Tensor:
+    return _reshaped(tensor, (-1,) * len(tensor.shape))
+
+
+def _without_rank(tensor: Tensor) -> Tensor:
+    return _reshaped(tensor, (-2,))
 
 
 def _reshaped(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:

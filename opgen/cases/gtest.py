@@ -50,6 +50,7 @@ class GtestWriter:
         folder = operator.folder
         home = posixpath.dirname(posixpath.dirname(self._layout.path_of("op_host/def.cpp", folder)))
         tests = posixpath.join(home, "tests/ut")
+        context: dict[str, Any]
         for layer in ("infershape", "tiling"):
             chosen = [each for each in cases if each.call.layer == layer]
             if written := self._tests(chosen, lambda case: _node_test(case, operator)):

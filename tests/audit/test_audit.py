@@ -122,6 +122,7 @@ def test_the_text_report(capsys, monkeypatch):
         ('#include "atvoss/reduce.h"', "mine.cpp:1: the header 'atvoss/reduce.h' is not in the shim"),
         ("int x = Unheard(1);", "mine.cpp:1: Unheard"),
         ("int Elsewhere(); int x = Elsewhere();", "add the sources that do:\n  Elsewhere()"),
+        ("i\0n\0t\0", "mine.cpp is UTF-16 or binary"),
         ("", "the sources register no InferShape or tiling for Pick, nor define aclnnPickGetWorkspaceSize"),
     ],
 )
