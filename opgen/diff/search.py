@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from random import Random
 
-from opgen.cases.edits import State
+from opgen.cases.edits import State, members
 from opgen.cases.hide import hidden, ranged
 from opgen.cases.shrink import shrink
 from opgen.cases.space import Space, entry_space, infer_space, tiling_space
@@ -21,7 +21,10 @@ from opgen.reference.calls import Call
 _ROUNDS = 3
 _RANDOM_CALLS = 120  # in each round, on each side
 _AIMS = 5  # in each round, on each side, at each difference
+_SHORT_LIST = 70
+_LONG_LIST_TENSORS = 8000  # in all longer lists together; beyond that, only the first look tries any
 _SHRINK_TRIES = 120
+_SHRINK_TENSORS = 6000  # in all tries together, as a call costs in proportion to its lists
 # What each side can show, on calls that it accepts.
 _SHOWN_BY = ({"narrowed", "output", "tiling", "abi"}, {"widened"})
 _Sighting = tuple[Effect, Call, int]  # with the side that the call was made for
@@ -38,6 +41,8 @@ class _Hunt:
         self._differences = differences
         self._rng = Random(0)
         self._settles = False  # whether only what would change the exit status is still looked for
+        self._rations_lists = False
+        self._long_list_tensors = 0
         self._seen: set[tuple[Effect, str]] = set()  # with the layer
         self._found: list[dict[str, Witness]] = [{} for _ in differences]
         # Effects that several differences could have caused, each with the first call that showed it.
@@ -65,6 +70,7 @@ class _Hunt:
         for i in everything:
             for aim in self._aims:
                 self._try(aim, aim.at(self._differences[i], rounds=1), [i])
+        self._rations_lists = True
         for i in (i for i in everything if i in main or self._differences[i].reported_elsewhere):
             for aim in self._aims:
                 self._try(aim, aim.near_constants(self._differences[i]), [i])
@@ -106,14 +112,23 @@ class _Hunt:
     def _try(self, aim: Aim, states: Iterable[State], wanted: Collection[int]) -> None:
         if not self._is_open(aim.side, wanted):
             return
+        self._limit_lists(aim)
         for state in states:
-            for call in self._calls(aim.space.call(state)):
+            exact = aim.space.call(state)
+            if (count := _tensor_count(exact)) > _SHORT_LIST:
+                self._long_list_tensors += count
+                self._limit_lists(aim)
+            for call in self._calls(exact):
                 known = {effect for effect, layer in self._seen if layer == call.layer}
                 for effect in self._probe.effects(call, aim.side, known):
                     self._seen.add((effect, call.layer))
                     self._record(effect, call, aim.side)
             if not self._is_open(aim.side, wanted):
                 return
+
+    def _limit_lists(self, aim: Aim) -> None:
+        if self._rations_lists and self._long_list_tensors > _LONG_LIST_TENSORS:
+            aim.space.longest = _SHORT_LIST
 
     def _calls(self, call: Call) -> Iterator[Call]:
         """InferShape comes first, since its cases are the simplest, and unknown dims last."""
@@ -148,5 +163,10 @@ class _Hunt:
 
     def _smallest(self, effect: Effect, call: Call, side: int) -> Witness:
         probe = self._probe
-        small = shrink(call, lambda each: effect in probe.effects(each, side), probe.engines[side], _SHRINK_TRIES)
+        tries = min(_SHRINK_TRIES, 8 + _SHRINK_TENSORS // (1 + _tensor_count(call)))
+        small = shrink(call, lambda each: effect in probe.effects(each, side), probe.engines[side], tries)
         return probe.effects(small, side).get(effect) or probe.effects(call, side)[effect]
+
+
+def _tensor_count(call: Call) -> int:
+    return sum(len(members(each)) for each in (*call.args.values(), *call.outputs.values()))
