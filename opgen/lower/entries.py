@@ -8,7 +8,8 @@ from dataclasses import replace
 from opgen.cann.promotion import size_of
 from opgen.diagnostics import Diagnostic, SpecError, did_you_mean, fault
 from opgen.expr.build import length, literal, read
-from opgen.expr.nodes import Call, Cond, Expr, Launch, call, is_call, number, refs, walk
+from opgen.expr.nodes import TRUE, Cond, Const, Expr, Launch, call, is_call, number, refs, walk
+from opgen.expr.simplify import simplify
 from opgen.expr.types import TENSOR
 from opgen.ir import operator as ir
 from opgen.ir.lets import walk_through
@@ -90,7 +91,7 @@ class _EntryLowering:
                 scope.report(
                     result.output.span, "missing-key", f"nothing says what shape '{result.output.name}' must have", hint
                 )
-        draft.rules[:] = [rule for rule in draft.rules if not _casts_to_itself(rule.condition)]
+        _drop_idle_checks(lowering)
         contract = lowering.finish()
         if scope.errors:
             raise SpecError(scope.errors)
@@ -200,12 +201,19 @@ class _EntryLowering:
             yield results if len(outputs) == 1 else call("at", TENSOR, results, number(positions[output.name]))
 
 
-def _casts_to_itself(condition: Expr) -> bool:
-    """What `can_cast(self, out)` becomes in the in-place twin, where it cannot fail."""
-    if not (isinstance(condition, Call) and condition.function == "can_cast"):
-        return False
-    source, target = condition.args
-    return source == target and any(source == read(ref, "dtype") for ref in refs(source) if ref.type == TENSOR)
+def _drop_idle_checks(lowering: Lowering) -> None:
+    """Drops what holds of every dtype that an in-place param may have, as `can_cast(self, out)` does in a twin."""
+    draft = lowering.draft
+    for tensor in (each for each in draft.inputs if any(output.ref == each.ref for output in draft.outputs)):
+        by_chip, dtype = lowering.dtype_choices(tensor), read(tensor.ref, "dtype")
+        choices = {choice for each in by_chip.values() for choice in each}
+        if choices and all(isinstance(choice, Const) for choice in choices):
+            possible: list[dict[Expr, Expr]] = [{dtype: choice} for choice in choices]
+            draft.rules[:] = [
+                rule
+                for rule in draft.rules
+                if rule.stage != Stage.CHECKS or any(simplify(rule.condition, known.get) != TRUE for known in possible)
+            ]
 
 
 def _has_odd_size(lowering: Lowering, name: str) -> bool:

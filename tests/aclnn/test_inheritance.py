@@ -155,12 +155,14 @@ outputs: {{y: {{dtype: x, shape: x.shape}}}}
 aclnn:
   Probe:
     params: {{self: x, out: {out}}}
-    checks: [{{id: out_cast, require: "can_cast(self, out)"}}]
+    checks:
+      - {{id: out_cast, require: "can_cast(self, out)"}}
+      - {{id: narrow, require: "out.dtype != float32 or self.rank == 1"}}
     inplace: self
 """
     probe = engines_of(tmp_path, HEAD + text)
     ids = [rule.id for rule in probe.entries["aclnnInplaceProbe"][1].contract.rules]
-    assert [ids.count(each) for each in ("selfRef.dtype", "selfRef.format", "out_cast")] == [1, 1, 0]
+    assert [ids.count(each) for each in ("selfRef.dtype", "selfRef.format", "out_cast", "narrow")] == [1, 1, 0, 1]
     assert probe.evaluate(api("InplaceProbe", selfRef=tensor(2, dtype="float16"))).ok
     assert probe.evaluate(api("InplaceProbe", selfRef=tensor(2, dtype="float64"))).rule == "selfRef.dtype"
 
