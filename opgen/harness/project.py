@@ -41,6 +41,8 @@ class Project:
 
     def add_host(self, operator: Operator) -> None:
         """For the shim: the definition, inference and tiling."""
+        if not operator.contract.operands:  # the spec has only entries
+            return
         sources = self._sources(
             operator, ("op_host/def.cpp", "op_host/infershape.cpp", "op_host/tiling_guard.cpp", "op_host/tiling.cpp")
         )
@@ -71,6 +73,8 @@ class Project:
             self.generated(self._launched(name))
         flags = self._stand_ins(operator, recording=False)
         for file in self.generated(operator):
+            if not (operator.contract.operands or file.template.startswith("op_api/aclnn")):
+                continue  # a spec with only entries has no other code
             if file.path.endswith(".cpp"):
                 is_host = file.template.startswith("op_host/")
                 self.units[Unit(file.path, "c++11" if is_host else "c++17", () if is_host else flags)] = None

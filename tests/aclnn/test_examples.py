@@ -129,3 +129,11 @@ def test_the_specs_own_example_is_used_where_the_search_finds_nothing(tmp_path):
     expect: {status: 0}
 """
     assert sampled(engines_of(tmp_path, spec + example))["args"]["self"]["shape"] == [37]
+
+
+def test_a_spec_with_only_entries_gives_a_toolkit_only_those_to_compile(tmp_path):
+    probe = engines_of(tmp_path, EVERY_KIND)
+    project = Project(Settings(), probe.library.launched)
+    project.add_as_generated(*probe.operators)
+    sources = [unit.source for unit in project.units]
+    assert sources == ["probe/op_api/aclnn_probe.cpp", "probe/examples/test_aclnn_probe.cpp"]
