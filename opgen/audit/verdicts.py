@@ -46,14 +46,18 @@ def refusal_of(reply: Reply) -> tuple[str, str]:
         return "", f"status {reply.status}, with no message"
     if at := _LOGGED_AT.fullmatch(reply.log[0]):
         return place(at[1], at[2]), f"{place(at[1], at[2])}: {at[3].strip()}"
-    return re.sub(r"\[[-\d, ]*\]|-?\d+|DT_\w+", "_", reply.log[0]), reply.log[0]
+    return _without_figures(reply.log[0]), reply.log[0]
+
+
+def _without_figures(text: str) -> str:
+    return re.sub(r"\[[-\d, ]*\]|-?\d+|DT_\w+", "_", text)
 
 
 def fault_of(trial: Trial, reply: Reply, contract: Contract) -> Fault | None:
     rule = trial.expected.rule
     if reply.crash:
         where, what = _crash(reply.crash)
-        cause = f"hang {rule}" if is_hang(reply) else where or what
+        cause = f"hang {rule}" if is_hang(reply) else where or _without_figures(what)
         return Fault("crash", cause, rule, f"{where}: {what}" if where else what)
     if is_refusal(reply):
         cause, words = refusal_of(reply)
