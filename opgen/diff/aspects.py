@@ -8,7 +8,7 @@ from collections.abc import Collection, Hashable, Iterator, Mapping
 from typing import NamedTuple
 
 from opgen.diff.meaning import Meanings, Reader
-from opgen.expr.nodes import SOC, TRUE, Const, Expr, Ref, is_call, test
+from opgen.expr.nodes import SOC, TRUE, Const, Expr, Ref, is_call, refs, test
 from opgen.expr.show import show
 from opgen.expr.simplify import simplify
 from opgen.expr.types import CHIP
@@ -74,7 +74,8 @@ class Describer:
             yield _stated(role, ", ".join(map(_declaration, operands)), "abi")
         yield from self._contract_aspects(operator.summary, "tiling")
         for attr in (each for each in contract.attrs if each.default is not None):
-            yield _stated(f"{attr.name}.default", json.dumps(attr.default, ensure_ascii=False), "abi", "abi")
+            default = _stated(f"{attr.name}.default", json.dumps(attr.default, ensure_ascii=False), "abi", "abi")
+            yield default._replace(exprs=_readers(attr, contract))
         for each in (each for each in contract.inputs if each.rank is not None):
             text = f"an unknown rank of {each.name} is taken as {each.rank}"
             name = self._renamed.get(each.name, each.name)
@@ -246,6 +247,12 @@ def _tiling(tiling: Tiling, chip: _Chip) -> Iterator[Aspect]:
 
 def _stated(name: str, text: str, kind: str, effect: str | None = None) -> Aspect:
     return Aspect(name, text, text, kind, effect)
+
+
+def _readers(attr: Operand, contract: Contract) -> tuple[Expr, ...]:
+    """A default may matter only in one branch of these, so the search visits their boundaries."""
+    conditions = (each for rule in contract.rules for each in (rule.when, rule.condition) if each)
+    return tuple(each for each in (*contract.lets.values(), *conditions) if attr.ref in refs(each))
 
 
 def _declaration(operand: Operand) -> str:

@@ -77,6 +77,8 @@ class Probe:
         yield from cases
         if defaults := {each.name: each.default for each in contract.attrs if each.name in self._other_defaults}:
             yield from ({**case, "attrs": to_json(defaults) | case.get("attrs", {})} for case in cases)
+            for case in (case for case in cases if defaults.keys() & case.get("attrs", {})):
+                yield {**case, "attrs": {name: each for name, each in case["attrs"].items() if name not in defaults}}
 
     def _effects(self, before: Outcome, after: Outcome) -> Iterator[Effect]:
         if before.error or after.error:

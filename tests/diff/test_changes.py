@@ -113,6 +113,13 @@ def test_a_default_comes_with_a_case_that_leaves_the_attr_out(compare):
     assert "keep" not in change["witness"].get("attrs", {})
 
 
+def test_a_default_that_matters_in_one_branch_only(compare):
+    before = edited(SCALE, "x.shape if keep else", "x.shape if rows != 1234 or keep else", "[rows, D]", "[D]")
+    [change] = compare({"scale": before}, {"scale": edited(before, "default: true", "default: false")})
+    assert (change["kind"], change["rule"]) == ("abi", "keep.default")
+    assert change["witness"]
+
+
 def test_a_new_field_comes_with_a_case_that_fills_it(compare):
     [change] = compare({"scale": SCALE}, {"scale": edited(SCALE, "cols: D}", "cols: D, last: D}")})
     assert (change["kind"], change["rule"], change["witness"]["layer"]) == ("abi", "tiling.data", "tiling")
