@@ -59,7 +59,7 @@ class Examiner:
             asked, pending = pending, []
             replies = self._ask(self._request(each.call) for each in asked)
             for position, (trial, reply) in enumerate(zip(asked, replies, strict=True), 1):
-                fault = None if unanswered(reply) else fault_of(trial, reply, self._oracle.contract(trial.call))
+                fault = None if unanswered(trial, reply) else fault_of(trial, reply, self._oracle.contract(trial.call))
                 yield Observation(trial, reply, fault)
                 if reply.crash:
                     kind = _kind(trial)

@@ -32,6 +32,7 @@ def as_json(parts: Sequence[Audited], oracle: Oracle) -> dict[str, Any]:
                 "calls": part.calls,
                 "not_run": len(part.unanswered),
                 "untried": part.untried,
+                "refuses_all": part.refuses_all,
             }
             for part in parts
         ],
@@ -42,6 +43,8 @@ def as_lines(parts: Sequence[Audited], oracle: Oracle) -> Iterator[str]:
     for part in parts:
         count = len(part.findings)
         yield f"{part.target} {part.layer}: {part.calls} calls, {count or 'no'} finding{'s' * (count != 1)}"
+        if part.refuses_all:
+            yield "  it refused every call; add any source that registers its tiling classes or its data dependencies"
         if part.unanswered:
             yield f"  {len(part.unanswered)} more calls could not be run: {_printable(part.unanswered[0])}"
         if part.untried:

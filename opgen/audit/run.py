@@ -13,7 +13,7 @@ from opgen.audit.findings import Finding, findings_of
 from opgen.audit.isolate import isolated
 from opgen.audit.sources import Sources, build_sources
 from opgen.audit.trials import Oracle, Trial
-from opgen.audit.verdicts import unanswered
+from opgen.audit.verdicts import is_refusal, unanswered
 from opgen.cases.generate import generate_families, infers
 from opgen.cases.hide import map_inputs
 from opgen.diagnostics import UsageError
@@ -31,6 +31,7 @@ class Audited(NamedTuple):
     unanswered: tuple[str, ...]  # for each call that could not be run, why
     untried: tuple[str, ...]  # rules that the code should apply, but that no call broke
     findings: tuple[Finding, ...]
+    refuses_all: bool  # even every valid call
 
 
 def audit(
@@ -76,11 +77,12 @@ def _bare(call: Call) -> Call:
 def _audit_part(layer: str, target: str, calls: Sequence[Call], oracle: Oracle, examiner: Examiner) -> Audited:
     trials: list[Trial] = list(filter(None, map(oracle.trial, calls)))
     observed = examiner.observe(trials)
-    reasons = tuple(filter(None, (unanswered(each.reply) for each in observed)))
+    reasons = tuple(filter(None, (unanswered(each.trial, each.reply) for each in observed)))
     if len(reasons) == len(observed):
         reason = reasons[0] if reasons else "no call was found that could reach it; add one to the spec's examples"
         raise UsageError(f"the {layer} layer of {target} cannot be run: {reason}")
     tried = {rule for trial in trials for rule in trial.broken}
     untried = tuple(rule for rule in oracle.rules_to_apply(calls[0]) if rule not in tried)
     findings = tuple(findings_of(observed, oracle, examiner))
-    return Audited(layer, target, len(observed) - len(reasons), reasons, untried, findings)
+    refuses_all = all(is_refusal(each.reply) for each in observed)
+    return Audited(layer, target, len(observed) - len(reasons), reasons, untried, findings, refuses_all)

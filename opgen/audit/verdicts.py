@@ -29,10 +29,12 @@ def is_hang(reply: Reply) -> bool:
     return "hang: no answer" in (reply.crash or "")
 
 
-def unanswered(reply: Reply) -> str | None:
+def unanswered(trial: Trial, reply: Reply) -> str | None:
     """Why the reply says nothing about the code, if so."""
     if reply.error and not reply.error.startswith(STOPPED):
         return reply.error
+    if reply.error and (trial.expected.rule or "").endswith(".shape.given"):
+        return f"{reply.error}, which is not linked, and an output's shape may be checked after it"
     return next((line for line in reply.log if line.endswith(" has no InferShape.")), None)
 
 

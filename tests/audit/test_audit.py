@@ -106,6 +106,12 @@ def test_an_entry_is_audited_without_its_l0_function(audit):
     assert "reaches l0op::Pick (not linked)" in found[1]["detail"]
 
 
+def test_a_layer_that_refuses_everything_gets_a_hint(capsys, monkeypatch):
+    monkeypatch.setenv("PICK_FAULT", "one chip")
+    assert main(["audit", SPEC, HOST, "--soc", "ascend910b"]) == 1
+    assert capsys.readouterr().out.count("it refused every call") == 1
+
+
 def test_the_text_report(capsys, monkeypatch):
     monkeypatch.setenv("PICK_FAULT", "fixed dtype")
     assert main(["audit", SPEC, HOST]) == 1

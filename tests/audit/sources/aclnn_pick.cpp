@@ -19,13 +19,14 @@ aclnnStatus aclnnPickGetWorkspaceSize(const aclTensor* self, const aclTensor* ma
     OP_CHECK_DTYPE_NOT_SAME(self, out, return ACLNN_ERR_PARAM_INVALID);
     for (const aclTensor* tensor : {self, mask, static_cast<const aclTensor*>(out)}) {
         CHECK_RET(!IsPrivateFormat(tensor->GetStorageFormat()), ACLNN_ERR_PARAM_INVALID);
-        OP_CHECK_SHAPE_NOT_EQUAL(tensor, self, return ACLNN_ERR_PARAM_INVALID);
     }
+    OP_CHECK_SHAPE_NOT_EQUAL(mask, self, return ACLNN_ERR_PARAM_INVALID);
     OP_CHECK_MIN_DIM(self, 1, return ACLNN_ERR_PARAM_INVALID);
     OP_CHECK_MAX_DIM(self, 4, return ACLNN_ERR_PARAM_INVALID);
     CHECK_RET(step >= 1, ACLNN_ERR_PARAM_INVALID);
     auto owner = CREATE_EXECUTOR();
-    CHECK_RET(l0op::Pick(self, mask, step, owner.get()) != nullptr, ACLNN_ERR_INNER_NULLPTR);
+    const aclTensor* result = l0op::Pick(self, mask, step, owner.get());
+    OP_CHECK_SHAPE_NOT_EQUAL(result, out, return ACLNN_ERR_PARAM_INVALID);
     *workspaceSize = owner->GetWorkspaceSize();
     owner.ReleaseTo(executor);
     return ACLNN_SUCCESS;
