@@ -41,17 +41,13 @@ def test_a_bad_style_is_named(project):
         project.render()
 
 
-def test_the_bundled_style_gives_each_part_of_a_long_guard_a_line(tmp_path):
+def test_the_bundled_style_keeps_the_condition_of_a_long_guard_on_its_first_line(tmp_path):
     log = 'OP_LOGE(context, "ActULQClampMaxGrad: clamp_max_mask is null or absent")'
     long = f'const char* text = "{"some words " * 20}";\n'
     with Formatter(None, tmp_path).running(
         [f"void F() {{ OP_CHECK_IF(x == nullptr, {log}, return ge::GRAPH_FAILED); }}".encode(), long.encode()]
     ) as results:
         guard, literal = (text.decode().splitlines() for text in results())
-    assert [line.strip() for line in guard[2:5]] == [
-        "OP_CHECK_IF(x == nullptr,",
-        f"{log},",
-        "return ge::GRAPH_FAILED);",
-    ]
+    assert [line.strip() for line in guard[2:4]] == [f"OP_CHECK_IF(x == nullptr, {log},", "return ge::GRAPH_FAILED);"]
     assert max(map(len, literal)) <= 120
     assert [line.rstrip(";")[-2:] for line in literal if '"' in line] == [' "', ' "']

@@ -110,7 +110,7 @@ def test_runs_at_once_take_turns(project, fresh):
 
 @pytest.fixture
 def large_project(project, monkeypatch):
-    monkeypatch.setattr(generate, "_cores", lambda: 2)
+    monkeypatch.setattr(generate, "cores", lambda: 2)
     for index in range(generate.MIN_JOBS_FOR_WORKERS):
         project.spec(f"op{index}")
     return project
