@@ -55,7 +55,7 @@ OPGEN_COLD inline Int Quotient(Int a, Int b)
     if (b.Known() && b.Value() == 0) {
         return Int::Fail(why::ZERO_DIVISOR);
     }
-    const Int divisor = Int::Between(b.Low() == 0 ? 1 : b.Low(), b.High() == 0 ? -1 : b.High());
+    Int divisor = Int::Between(b.Low() == 0 ? 1 : b.Low(), b.High() == 0 ? -1 : b.High());
     return divisor.MayBe(0) ? Int::Unknown() : AtCorners('/', a, divisor);
 }
 
@@ -75,8 +75,8 @@ OPGEN_COLD inline Int Remainder(Int a, Int b)
 
 OPGEN_COLD inline Bool Less(Int a, Int b, bool orEqual, bool swapped)
 {
-    const Int small = swapped ? b : a;
-    const Int large = swapped ? a : b;
+    Int small = swapped ? b : a;
+    Int large = swapped ? a : b;
     if (!a.Failed() && !b.Failed()) {
         if (orEqual ? small.High() <= large.Low() : small.High() < large.Low()) {
             return true;
@@ -88,7 +88,7 @@ OPGEN_COLD inline Bool Less(Int a, Int b, bool orEqual, bool swapped)
     return Undecided<Bool>(a, b);
 }
 
-OPGEN_INLINE bool BothKnown(Int a, Int b)
+inline bool BothKnown(Int a, Int b)
 {
     return __builtin_expect(a.Known() && b.Known(), 1);
 }
@@ -101,7 +101,7 @@ Result OfFloats(Float a, Float b, Plain result)
 
 } // namespace detail
 
-OPGEN_INLINE Int operator+(Int a, Int b)
+inline Int operator+(Int a, Int b)
 {
     int64_t sum = 0;
     return detail::BothKnown(a, b) && !__builtin_add_overflow(a.Value(), b.Value(), &sum)
@@ -109,7 +109,7 @@ OPGEN_INLINE Int operator+(Int a, Int b)
                : detail::AtCorners('+', a, b);
 }
 
-OPGEN_INLINE Int operator-(Int a, Int b)
+inline Int operator-(Int a, Int b)
 {
     int64_t difference = 0;
     return detail::BothKnown(a, b) && !__builtin_sub_overflow(a.Value(), b.Value(), &difference)
@@ -117,7 +117,7 @@ OPGEN_INLINE Int operator-(Int a, Int b)
                : detail::AtCorners('-', a, b);
 }
 
-OPGEN_INLINE Int operator*(Int a, Int b)
+inline Int operator*(Int a, Int b)
 {
     int64_t product = 0;
     return detail::BothKnown(a, b) && !__builtin_mul_overflow(a.Value(), b.Value(), &product)
@@ -125,45 +125,45 @@ OPGEN_INLINE Int operator*(Int a, Int b)
                : detail::AtCorners('*', a, b);
 }
 
-OPGEN_INLINE Int operator-(Int a)
+inline Int operator-(Int a)
 {
     return Int(0) - a;
 }
 
 // As in Python, FloorDiv and % round down.
-OPGEN_INLINE Int FloorDiv(Int a, Int b)
+inline Int FloorDiv(Int a, Int b)
 {
     return detail::BothKnown(a, b) && a.Value() >= 0 && b.Value() > 0 ? Int(a.Value() / b.Value())
                                                                       : detail::Quotient(a, b);
 }
 
-OPGEN_INLINE Int operator%(Int a, Int b)
+inline Int operator%(Int a, Int b)
 {
     return detail::BothKnown(a, b) && a.Value() >= 0 && b.Value() > 0 ? Int(a.Value() % b.Value())
                                                                       : detail::Remainder(a, b);
 }
 
-OPGEN_INLINE Bool operator<(Int a, Int b)
+inline Bool operator<(Int a, Int b)
 {
     return detail::BothKnown(a, b) ? Bool(a.Value() < b.Value()) : detail::Less(a, b, false, false);
 }
 
-OPGEN_INLINE Bool operator<=(Int a, Int b)
+inline Bool operator<=(Int a, Int b)
 {
     return detail::BothKnown(a, b) ? Bool(a.Value() <= b.Value()) : detail::Less(a, b, true, false);
 }
 
-OPGEN_INLINE Bool operator>(Int a, Int b)
+inline Bool operator>(Int a, Int b)
 {
     return detail::BothKnown(a, b) ? Bool(a.Value() > b.Value()) : detail::Less(a, b, false, true);
 }
 
-OPGEN_INLINE Bool operator>=(Int a, Int b)
+inline Bool operator>=(Int a, Int b)
 {
     return detail::BothKnown(a, b) ? Bool(a.Value() >= b.Value()) : detail::Less(a, b, true, true);
 }
 
-OPGEN_INLINE Bool operator==(Int a, Int b)
+inline Bool operator==(Int a, Int b)
 {
     if (detail::BothKnown(a, b)) {
         return a.Value() == b.Value();
@@ -172,7 +172,7 @@ OPGEN_INLINE Bool operator==(Int a, Int b)
     return apart ? Bool(false) : Undecided<Bool>(a, b);
 }
 
-OPGEN_INLINE Bool operator!=(Int a, Int b)
+inline Bool operator!=(Int a, Int b)
 {
     return !(a == b);
 }
@@ -183,7 +183,7 @@ inline Int Upto(Int most)
     return most.Failed() ? most : most.High() < 0 ? Int::Fail(why::NEGATIVE_DIM) : Int::Between(0, most.High());
 }
 
-OPGEN_INLINE Int ToInt(Bool a)
+inline Int ToInt(Bool a)
 {
     return a.Known() ? Int(a.Value() ? 1 : 0) : a.Failed() ? Int::Fail(a.Why()) : Int::Between(0, 1);
 }

@@ -11,14 +11,14 @@ namespace opgen {
 namespace detail {
 
 template <class Stored>
-OPGEN_INLINE const Stored* AttrAt(const gert::ExtendedKernelContext* context, size_t index)
+inline const Stored* AttrAt(const gert::ExtendedKernelContext* context, size_t index)
 {
     const gert::RuntimeAttrs* const attrs = context->GetAttrs();
     return attrs == nullptr ? nullptr : attrs->GetAttrPointer<Stored>(index);
 }
 
 template <class T, class Stored>
-OPGEN_INLINE T ValueAttr(const gert::ExtendedKernelContext* context, size_t index)
+inline T ValueAttr(const gert::ExtendedKernelContext* context, size_t index)
 {
     const Stored* const value = AttrAt<Stored>(context, index);
     return value == nullptr ? T::Fail(why::ABSENT) : T(*value);
@@ -34,15 +34,15 @@ Array<T, Stored, Plain> ArrayOf(const gert::ContinuousVector* items)
 
 } // namespace detail
 
-OPGEN_INLINE Int IntAttr(const gert::ExtendedKernelContext* context, size_t index)
+inline Int IntAttr(const gert::ExtendedKernelContext* context, size_t index)
 {
     return detail::ValueAttr<Int, int64_t>(context, index);
 }
-OPGEN_INLINE Float FloatAttr(const gert::ExtendedKernelContext* context, size_t index)
+inline Float FloatAttr(const gert::ExtendedKernelContext* context, size_t index)
 {
     return detail::ValueAttr<Float, float>(context, index);
 }
-OPGEN_INLINE Bool BoolAttr(const gert::ExtendedKernelContext* context, size_t index)
+inline Bool BoolAttr(const gert::ExtendedKernelContext* context, size_t index)
 {
     return detail::ValueAttr<Bool, bool>(context, index);
 }
@@ -55,7 +55,7 @@ inline String StringAttr(const gert::ExtendedKernelContext* context, size_t inde
 
 inline DType DtypeAttr(const gert::ExtendedKernelContext* context, size_t index)
 {
-    const Int code = IntAttr(context, index);
+    Int code = IntAttr(context, index);
     return code.Known() ? DTypeFromCode(code.Value()) : Undecided<DType>(code);
 }
 

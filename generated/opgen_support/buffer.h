@@ -23,9 +23,7 @@ public:
     {
         if (this != &other) {
             clear();
-            for (const T& item : other) {
-                push_back(item);
-            }
+            append(other.size_, [&other](size_t i) -> const T& { return other[i]; });
         }
         return *this;
     }
@@ -49,21 +47,31 @@ public:
         size_ = 0;
     }
 
-    // False if there is no memory for it.
-    bool push_back(const T& item)
+    // Adds `make(0)`, `make(1)` and so on. False if there is no memory for them.
+    template <class Make>
+    bool append(size_t count, const Make& make)
     {
-        if (__builtin_expect(size_ == capacity_, 0) && !Grow()) {
+        const size_t size = size_ + count;
+        if (__builtin_expect(size > capacity_, 0) && !Grow(2 * size)) {
             return false;
         }
-        new (items_ + size_) T(item);
-        ++size_;
+        T* const added = items_ + size_;
+        for (size_t i = 0; i < count; ++i) {
+            new (added + i) T(make(i));
+        }
+        size_ = size;
         return true;
     }
 
-private:
-    __attribute__((noinline)) bool Grow()
+    bool push_back(const T& item)
     {
-        T* const larger = static_cast<T*>(std::malloc(2 * capacity_ * sizeof(T)));
+        return append(1, [&item](size_t) -> const T& { return item; });
+    }
+
+private:
+    __attribute__((noinline, cold)) bool Grow(size_t capacity)
+    {
+        T* const larger = static_cast<T*>(std::malloc(capacity * sizeof(T)));
         if (larger == nullptr) {
             return false;
         }
@@ -73,7 +81,7 @@ private:
         }
         Release();
         items_ = larger;
-        capacity_ *= 2;
+        capacity_ = capacity;
         return true;
     }
 

@@ -16,6 +16,25 @@ inline Int Abs(Int a)
     return Max(a, -a);
 }
 
+// a to the power n.
+inline Int Pow(Int a, Int n)
+{
+    if (const char* const reason = FirstFailure(a, n)) {
+        return Int::Fail(reason);
+    }
+    Bool holds = n >= 0;
+    if (Violates(holds)) {
+        return Int::Fail(holds.Failed() ? holds.Why() : "the exponent is negative");
+    }
+    ProdOf resultProd;
+    auto resultSource = Range(Select<Int>(n < 64, n, 64 + n % 2));
+    for (const int64_t at : resultProd.Over(resultSource)) {
+        (void)at;
+        resultProd.Add(a);
+    }
+    return resultProd.Result();
+}
+
 // a / b, rounded up.
 inline Int CeilDiv(Int a, Int b)
 {
@@ -31,7 +50,7 @@ inline Int AlignUp(Int a, Int n)
     if (const char* const reason = FirstFailure(a, n)) {
         return Int::Fail(reason);
     }
-    const Bool holds = n > 0;
+    Bool holds = n > 0;
     if (Violates(holds)) {
         return Int::Fail(holds.Failed() ? holds.Why() : "the alignment is not positive");
     }
@@ -44,7 +63,7 @@ inline Int AlignDown(Int a, Int n)
     if (const char* const reason = FirstFailure(a, n)) {
         return Int::Fail(reason);
     }
-    const Bool holds = n > 0;
+    Bool holds = n > 0;
     if (Violates(holds)) {
         return Int::Fail(holds.Failed() ? holds.Why() : "the alignment is not positive");
     }
@@ -57,7 +76,7 @@ inline Int Axis(Int a, Int rank)
     if (const char* const reason = FirstFailure(a, rank)) {
         return Int::Fail(reason);
     }
-    const Bool holds = a < rank && a + rank >= 0;
+    Bool holds = a < rank && a >= -rank;
     if (Violates(holds)) {
         return Int::Fail(holds.Failed() ? holds.Why() : "the axis is out of range");
     }
@@ -70,13 +89,13 @@ inline Int Window(Int n, Int size, Int stride, Int before, Int after, Bool ceil)
     if (const char* const reason = FirstFailure(n, size, stride, before, after, ceil)) {
         return Int::Fail(reason);
     }
-    const Bool holds = size > 0 && stride > 0;
+    Bool holds = size > 0 && stride > 0;
     if (Violates(holds)) {
         return Int::Fail(holds.Failed() ? holds.Why() : "the window or its stride is not positive");
     }
-    const Int room = n + before + after - size;
-    const Int count = Select<Int>(ceil, CeilDiv(room, stride), FloorDiv(room, stride)) + 1;
-    const Bool holds2 = count >= 0;
+    Int room = n + before + after - size;
+    Int count = Select<Int>(ceil, CeilDiv(room, stride), FloorDiv(room, stride)) + 1;
+    Bool holds2 = count >= 0;
     if (Violates(holds2)) {
         return Int::Fail(holds2.Failed() ? holds2.Why() : "the window is larger than the padded input");
     }
@@ -91,9 +110,9 @@ Dims Reversed(const SList& s)
         return Dims::Fail(reason);
     }
     ListOf<Int> resultItems;
-    const auto& resultSource = Range(s.Len());
+    auto resultSource = Range(s.Len());
     for (const int64_t at : resultItems.Over(resultSource)) {
-        const Int i = resultSource.At(at);
+        Int i = resultSource.At(at);
         resultItems.Add(s[-1 - i]);
     }
     return resultItems.Result();
@@ -106,57 +125,16 @@ Dims Replace(const SList& s, Int a, Int n)
     if (const char* const reason = FirstFailure(s, a, n)) {
         return Dims::Fail(reason);
     }
-    const Int d = Axis(a, s.Len());
+    Int d = Axis(a, s.Len());
     if (Violates(Ok(d))) {
         return Dims::Fail("the axis is out of range");
     }
     ListOf<Int> resultItems;
     for (const int64_t i : resultItems.Over(s)) {
-        const Int dim = s.At(i);
+        Int dim = s.At(i);
         resultItems.Add(Select<Int>(i == d, n, dim));
     }
     return resultItems.Result();
-}
-
-// The shapes joined along axis a. Their other dims must agree.
-template <class ShapesList>
-Dims Concat(const ShapesList& shapes, Int a)
-{
-    if (const char* const reason = FirstFailure(shapes, a)) {
-        return Dims::Fail(reason);
-    }
-    const Bool holds = shapes.Len() > 0;
-    if (Violates(holds)) {
-        return Dims::Fail(holds.Failed() ? holds.Why() : "the list is empty");
-    }
-    MergeOf rankMerge;
-    for (const int64_t at : rankMerge.Over(shapes)) {
-        const auto& s = shapes.At(at);
-        rankMerge.Add(s.Len());
-    }
-    const Int rank = rankMerge.Result();
-    if (Violates(Ok(rank))) {
-        return Dims::Fail("the tensors differ in rank");
-    }
-    const Int d = Axis(a, rank);
-    if (Violates(Ok(d))) {
-        return Dims::Fail("the axis is out of range");
-    }
-    MergedShapeOf othersMerge;
-    for (const int64_t at : othersMerge.Over(shapes)) {
-        const auto& s = shapes.At(at);
-        othersMerge.Add(Replace(s, d, Int::Unknown()));
-    }
-    const auto& others = othersMerge.Result();
-    if (Violates(Ok(others))) {
-        return Dims::Fail("the tensors differ in a dim other than the axis");
-    }
-    SumOf resultSum;
-    for (const int64_t at : resultSum.Over(shapes)) {
-        const auto& s = shapes.At(at);
-        resultSum.Add(s[d]);
-    }
-    return Replace(others, d, resultSum.Result());
 }
 
 // The shapes, which must agree, joined along a new axis a.
@@ -166,22 +144,22 @@ Dims Stack(const ShapesList& shapes, Int a)
     if (const char* const reason = FirstFailure(shapes, a)) {
         return Dims::Fail(reason);
     }
-    const Bool holds = shapes.Len() > 0;
+    Bool holds = shapes.Len() > 0;
     if (Violates(holds)) {
         return Dims::Fail(holds.Failed() ? holds.Why() : "the list is empty");
     }
-    const auto& s = MergedShape(Each(shapes));
+    auto s = MergedShape(Each(shapes));
     if (Violates(Ok(s))) {
         return Dims::Fail("the tensors differ in shape");
     }
-    const Int d = Axis(a, s.Len() + 1);
+    Int d = Axis(a, s.Len() + 1);
     if (Violates(Ok(d))) {
         return Dims::Fail("the axis is out of range");
     }
     ListOf<Int> resultItems;
-    const auto& resultSource = Range(s.Len() + 1);
+    auto resultSource = Range(s.Len() + 1);
     for (const int64_t at : resultItems.Over(resultSource)) {
-        const Int i = resultSource.At(at);
+        Int i = resultSource.At(at);
         resultItems.Add(Select<Int>(i < d, s[i], Select<Int>(i == d, shapes.Len(), s[i - 1])));
     }
     return resultItems.Result();
@@ -196,36 +174,36 @@ List<Int, LONG_LIST> Split(Int total, const SizesList& sizes)
     }
     AllOf all;
     for (const int64_t at : all.Over(sizes)) {
-        const Int size = sizes.At(at);
+        Int size = sizes.At(at);
         all.Add(size >= -1);
     }
-    const Bool holds = all.Result();
+    Bool holds = all.Result();
     if (Violates(holds)) {
         return List<Int, LONG_LIST>::Fail(holds.Failed() ? holds.Why() : "a size is negative");
     }
     SumOf openSum;
     for (const int64_t at : openSum.Over(sizes)) {
-        const Int size = sizes.At(at);
+        Int size = sizes.At(at);
         openSum.Add(ToInt(size == -1));
     }
-    const Int open = openSum.Result();
-    const Bool holds2 = open <= 1;
+    Int open = openSum.Result();
+    Bool holds2 = open <= 1;
     if (Violates(holds2)) {
         return List<Int, LONG_LIST>::Fail(holds2.Failed() ? holds2.Why() : "more than one size is -1");
     }
     SumOf restSum;
     for (const int64_t at : restSum.Over(sizes)) {
-        const Int size = sizes.At(at);
+        Int size = sizes.At(at);
         restSum.Add(Max(size, 0));
     }
-    const Int rest = total - restSum.Result();
-    const Bool holds3 = rest >= 0 && (open == 1 || rest == 0);
+    Int rest = total - restSum.Result();
+    Bool holds3 = rest >= 0 && (open == 1 || rest == 0);
     if (Violates(holds3)) {
         return List<Int, LONG_LIST>::Fail(holds3.Failed() ? holds3.Why() : "the sizes do not add up to the dim");
     }
     ListOf<Int, LONG_LIST> resultItems;
     for (const int64_t at : resultItems.Over(sizes)) {
-        const Int size = sizes.At(at);
+        Int size = sizes.At(at);
         resultItems.Add(Select<Int>(size == -1, rest, size));
     }
     return resultItems.Result();
@@ -238,10 +216,10 @@ Dims Reduce(const SList& s, const AxesList& axes, Bool keep)
     if (const char* const reason = FirstFailure(s, axes, keep)) {
         return Dims::Fail(reason);
     }
-    const Int rank = Max(s.Len(), 1);
+    Int rank = Max(s.Len(), 1);
     ListOf<Int> overItems;
     for (const int64_t at : overItems.Over(axes)) {
-        const Int a = axes.At(at);
+        Int a = axes.At(at);
         overItems.Add(Axis(a, rank));
     }
     const auto& over = overItems.Result();
@@ -252,7 +230,7 @@ Dims Reduce(const SList& s, const AxesList& axes, Bool keep)
     if (resultChoice.MayBe(true)) {
         ListOf<Int> resultItems;
         for (const int64_t i : resultItems.Over(s)) {
-            const Int dim = s.At(i);
+            Int dim = s.At(i);
             resultItems.Add(Select<Int>(In(i, over), 1, dim));
         }
         resultChoice.Take(resultItems.Result());
@@ -261,9 +239,9 @@ Dims Reduce(const SList& s, const AxesList& axes, Bool keep)
         Either<Dims> resultChoice2{over.Len() == 1 || (over.Len() > 1 && rank == 1)};
         if (resultChoice2.MayBe(true)) {
             ListOf<Int> resultItems;
-            const auto& resultSource = Range(s.Len() - 1);
+            auto resultSource = Range(s.Len() - 1);
             for (const int64_t at : resultItems.Over(resultSource)) {
-                const Int i = resultSource.At(at);
+                Int i = resultSource.At(at);
                 resultItems.Add(Select<Int>(i < over[0], s[i], s[i + 1]));
             }
             resultChoice2.Take(resultItems.Result());
@@ -271,7 +249,7 @@ Dims Reduce(const SList& s, const AxesList& axes, Bool keep)
         if (resultChoice2.MayBe(false)) {
             ListOf<Int> resultItems;
             for (const int64_t i : resultItems.Over(s)) {
-                const Int dim = s.At(i);
+                Int dim = s.At(i);
                 if (resultItems.Keeps(!In(i, over))) {
                     resultItems.Add(dim);
                 }
@@ -290,14 +268,14 @@ Dims Permute(const SList& s, const PermList& perm)
     if (const char* const reason = FirstFailure(s, perm)) {
         return Dims::Fail(reason);
     }
-    const Int rank = Merge(s.Len(), perm.Len());
+    Int rank = Merge(s.Len(), perm.Len());
     if (Violates(Ok(rank))) {
         return Dims::Fail("the permutation does not have one entry for each axis");
     }
     ListOf<Int> orderItems;
-    const auto& orderSource = Range(rank);
+    auto orderSource = Range(rank);
     for (const int64_t at : orderItems.Over(orderSource)) {
-        const Int i = orderSource.At(at);
+        Int i = orderSource.At(at);
         orderItems.Add(Axis(perm[i], rank));
     }
     const auto& order = orderItems.Result();
@@ -305,18 +283,18 @@ Dims Permute(const SList& s, const PermList& perm)
         return Dims::Fail("an axis is out of range");
     }
     AllOf all;
-    const auto& source = Range(rank);
+    auto source = Range(rank);
     for (const int64_t at : all.Over(source)) {
-        const Int i = source.At(at);
+        Int i = source.At(at);
         all.Add(In(i, order));
     }
-    const Bool holds = all.Result();
+    Bool holds = all.Result();
     if (Violates(holds)) {
         return Dims::Fail(holds.Failed() ? holds.Why() : "the permutation names an axis twice");
     }
     ListOf<Int> resultItems;
     for (const int64_t at : resultItems.Over(order)) {
-        const Int a = order.At(at);
+        Int a = order.At(at);
         resultItems.Add(s[a]);
     }
     return resultItems.Result();
@@ -331,37 +309,37 @@ Dims Reshape(const SList& s, const DimsList& dims)
     }
     AllOf all;
     for (const int64_t at : all.Over(dims)) {
-        const Int dim = dims.At(at);
+        Int dim = dims.At(at);
         all.Add(dim >= -1);
     }
-    const Bool holds = all.Result();
+    Bool holds = all.Result();
     if (Violates(holds)) {
         return Dims::Fail(holds.Failed() ? holds.Why() : "a dim is negative");
     }
     SumOf openSum;
     for (const int64_t at : openSum.Over(dims)) {
-        const Int dim = dims.At(at);
+        Int dim = dims.At(at);
         openSum.Add(ToInt(dim == -1));
     }
-    const Int open = openSum.Result();
-    const Bool holds2 = open <= 1;
+    Int open = openSum.Result();
+    Bool holds2 = open <= 1;
     if (Violates(holds2)) {
         return Dims::Fail(holds2.Failed() ? holds2.Why() : "more than one dim is -1");
     }
-    const Int count = Prod(Each(s));
+    Int count = Prod(Each(s));
     ProdOf givenProd;
     for (const int64_t at : givenProd.Over(dims)) {
-        const Int dim = dims.At(at);
+        Int dim = dims.At(at);
         givenProd.Add(Select<Int>(dim == -1, 1, dim));
     }
-    const Int given = givenProd.Result();
-    const Bool holds3 = Select<Bool>(open == 0, count == given, given > 0 && count % given == 0);
+    Int given = givenProd.Result();
+    Bool holds3 = Select<Bool>(open == 0, count == given, given > 0 && count % given == 0);
     if (Violates(holds3)) {
         return Dims::Fail(holds3.Failed() ? holds3.Why() : "the element counts differ");
     }
     ListOf<Int> resultItems;
     for (const int64_t at : resultItems.Over(dims)) {
-        const Int dim = dims.At(at);
+        Int dim = dims.At(at);
         resultItems.Add(Select<Int>(dim == -1, FloorDiv(count, given), dim));
     }
     return resultItems.Result();

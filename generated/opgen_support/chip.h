@@ -15,7 +15,7 @@
 
 namespace opgen {
 
-inline Soc SocOf(fe::PlatFormInfos* platform)
+__attribute__((noinline)) inline Soc SocOf(fe::PlatFormInfos* platform)
 {
     std::string name;
     if (platform == nullptr || !platform->GetPlatformResWithLock("version", "Short_SoC_version", name)) {

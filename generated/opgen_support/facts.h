@@ -90,18 +90,12 @@ inline const DTypeFacts& FactsOf(ge::DataType dtype)
 inline ge::DataType Promoted(ge::DataType a, ge::DataType b)
 {
     static const uint8_t CODES[][13] = {
-        {12, 2, 4, 6, 3, 9, 27, 1, 0, 11, 33, 16, 17},
-        {2, 2, 6, 6, 3, 9, 27, 1, 0, 11, 33, 16, 17},
-        {4, 6, 4, 6, 3, 9, 27, 1, 0, 11, 33, 16, 17},
-        {6, 6, 6, 6, 3, 9, 27, 1, 0, 11, 33, 16, 17},
-        {3, 3, 3, 3, 3, 9, 27, 1, 0, 11, 33, 16, 17},
-        {9, 9, 9, 9, 9, 9, 27, 1, 0, 11, 33, 16, 17},
-        {27, 27, 27, 27, 27, 27, 27, 0, 0, 11, 16, 16, 17},
-        {1, 1, 1, 1, 1, 1, 0, 1, 0, 11, 33, 16, 17},
-        {0, 0, 0, 0, 0, 0, 0, 0, 0, 11, 16, 16, 17},
-        {11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 17, 17, 17},
-        {33, 33, 33, 33, 33, 33, 16, 33, 16, 17, 33, 16, 17},
-        {16, 16, 16, 16, 16, 16, 16, 16, 16, 17, 16, 16, 17},
+        {12, 2, 4, 6, 3, 9, 27, 1, 0, 11, 33, 16, 17},        {2, 2, 6, 6, 3, 9, 27, 1, 0, 11, 33, 16, 17},
+        {4, 6, 4, 6, 3, 9, 27, 1, 0, 11, 33, 16, 17},         {6, 6, 6, 6, 3, 9, 27, 1, 0, 11, 33, 16, 17},
+        {3, 3, 3, 3, 3, 9, 27, 1, 0, 11, 33, 16, 17},         {9, 9, 9, 9, 9, 9, 27, 1, 0, 11, 33, 16, 17},
+        {27, 27, 27, 27, 27, 27, 27, 0, 0, 11, 16, 16, 17},   {1, 1, 1, 1, 1, 1, 0, 1, 0, 11, 33, 16, 17},
+        {0, 0, 0, 0, 0, 0, 0, 0, 0, 11, 16, 16, 17},          {11, 11, 11, 11, 11, 11, 11, 11, 11, 11, 17, 17, 17},
+        {33, 33, 33, 33, 33, 33, 16, 33, 16, 17, 33, 16, 17}, {16, 16, 16, 16, 16, 16, 16, 16, 16, 17, 16, 16, 17},
         {17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17, 17},
     };
     const int32_t row = FactsOf(a).promotes;
@@ -160,7 +154,12 @@ inline const char* NameOf(ge::Format format)
                                         "NYUV_A",
                                         "NCL",
                                         "FRACTAL_Z_WINO",
-                                        "C1HWC0"};
+                                        "C1HWC0",
+                                        "FRACTAL_NZ_C0_16",
+                                        "FRACTAL_NZ_C0_32",
+                                        "FRACTAL_NZ_C0_2",
+                                        "FRACTAL_NZ_C0_4",
+                                        "FRACTAL_NZ_C0_8"};
     const size_t code = static_cast<size_t>(format);
     return code < sizeof(NAMES) / sizeof(NAMES[0]) ? NAMES[code] : "another format";
 }
@@ -174,19 +173,9 @@ inline bool IsPlainFormat(ge::Format format)
 
 inline const char* NameOf(Chip chip)
 {
-    static const char* const NAMES[] = {"ascend310p",
-                                        "ascend310b",
-                                        "ascend910",
-                                        "ascend910b",
-                                        "ascend910_93",
-                                        "ascend950",
-                                        "ascend350",
-                                        "ascend910_55",
-                                        "kirinx90",
-                                        "kirin9030",
-                                        "mc62",
-                                        "another one",
-                                        "unread"};
+    static const char* const NAMES[] = {"ascend310p", "ascend310b",  "ascend910",    "ascend910b", "ascend910_93",
+                                        "ascend950",  "ascend350",   "ascend910_55", "kirinx90",   "kirin9030",
+                                        "mc62",       "another one", "unread"};
     return NAMES[static_cast<size_t>(chip)];
 }
 

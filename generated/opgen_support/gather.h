@@ -25,13 +25,13 @@ class Gatherer {
 public:
     // The positions that lists share, as in zip.
     template <class... L>
-    OPGEN_INLINE Indices Over(const L&... lists)
+    inline Indices Over(const L&... lists)
     {
-        const Int length = Shortest(lists...);
+        Int length = Shortest(lists...);
         if (!length.Known()) {
             Skip(FirstFailure(lists...));
         }
-        return Indices(settled_ ? Int(0) : length);
+        return Indices(settled_ || !length.Known() ? 0 : length.Value());
     }
 
     // The `if` of a comprehension.
@@ -44,7 +44,7 @@ public:
     }
 
     template <class V>
-    OPGEN_INLINE void Add(const V& plain)
+    inline void Add(const V& plain)
     {
         const Held<V>& item = plain;
         if (item.Failed()) {
@@ -76,6 +76,14 @@ protected:
     void Settle() { settled_ = true; }
     void Lose() { lost_ = true; }
     bool Lost() const { return lost_; }
+    // The result of a gatherer that builds it in place.
+    const T& Finish(T& list, bool unknown) const
+    {
+        if (why_ != nullptr || unknown) {
+            list.Abandon(why_);
+        }
+        return list;
+    }
 
 private:
     void Skip(const char* reason) { reason != nullptr ? static_cast<Self*>(this)->Fail(reason) : Lose(); }
@@ -89,7 +97,7 @@ private:
     template <class L, class M, class... Rest>
     static Int Shortest(const L& list, const M& next, const Rest&... rest)
     {
-        const Int others = Shortest(next, rest...);
+        Int others = Shortest(next, rest...);
         return list.Known() && (!others.Known() || others.Value() < list.Size()) ? others : list.Len();
     }
 
@@ -98,28 +106,25 @@ private:
     bool lost_ = false;
 };
 
-template <class T, size_t InPlace = (sizeof(T) > 64 ? 8 : SHORT_LIST)>
-class ListOf : public Gatherer<ListOf<T, InPlace>, List<T, InPlace>> {
+// Gathers into a list that stands elsewhere, which saves copying it.
+template <class L>
+class Appender : public Gatherer<Appender<L>, L> {
 public:
-    void Take(const T& item) { items_.Append(item); }
-    void Fail(const char* reason)
+    explicit Appender(L& items) : items_(items) {}
+    void Take(const typename L::Item& item) { items_.Append(item); }
+    using Gatherer<Appender, L>::Add;
+    // All at once, as no item of a list has failed.
+    template <class Source>
+    void Add(const Spread<Source>& items)
     {
-        if (!items_.Failed()) {
-            items_.Abandon(Int::Fail(reason));
+        if (this->Over(items.list).Count() > 0) {
+            items_.Extend(items.list);
         }
-        this->Settle();
     }
-    // By reference, as a list is costly to copy.
-    const List<T, InPlace>& Result()
-    {
-        if (this->Lost() && !items_.Failed()) {
-            items_.Abandon(Int::UnknownDim());
-        }
-        return items_;
-    }
+    const L& Result() const { return this->Finish(items_, this->Lost()); }
 
 private:
-    List<T, InPlace> items_;
+    L& items_;
 };
 
 class SumOf : public Gatherer<SumOf, Int> {
@@ -142,20 +147,23 @@ class ProdOf : public Gatherer<ProdOf, Int> {
 public:
     void Take(Int item)
     {
-        if (item.MayBe(0)) {
-            maybeZero_ = true;
-            zero_ = zero_ || item.Known();
+        int64_t product = 0;
+        if (detail::BothKnown(product_, item) && !__builtin_mul_overflow(product_.Value(), item.Value(), &product)) {
+            product_ = product;
+            return;
         }
-        product_ = product_ * item;
+        maybeZero_ = maybeZero_ || item.MayBe(0) || product_.MayBe(0);
+        product_ = item.Known() && item.Value() == 0 ? item : product_ * item;
     }
     Int Gathered() const
     {
-        return zero_ ? Int(0) : Lost() || (product_.Failed() && maybeZero_) ? Int::Unknown() : product_;
+        return Holds(product_ == 0)                          ? product_
+               : Lost() || (product_.Failed() && maybeZero_) ? Int::Unknown()
+                                                             : product_;
     }
 
 private:
     Int product_ = 1;
-    bool zero_ = false;
     bool maybeZero_ = false;
 };
 
@@ -208,7 +216,7 @@ namespace detail {
 
 constexpr const char* DISAGREE = "values that must agree differ";
 
-OPGEN_INLINE Int Overlap(Int a, Int b)
+inline Int Overlap(Int a, Int b)
 {
     const int64_t low = a.Low() > b.Low() ? a.Low() : b.Low();
     const int64_t high = a.High() < b.High() ? a.High() : b.High();
@@ -216,8 +224,11 @@ OPGEN_INLINE Int Overlap(Int a, Int b)
 }
 
 // Every dim that two may give: either one where the other may be 1, and whatever they share.
-OPGEN_INLINE Int BroadcastDim(Int a, Int b)
+inline Int BroadcastDim(Int a, Int b)
 {
+    if (BothKnown(a, b)) {
+        return a.Value() == 1 ? b : a.Value() == b.Value() || b.Value() == 1 ? a : Int::Fail(DISAGREE);
+    }
     if (a.MayBe(1) && b.MayBe(1)) {
         return a.Known() ? b : b.Known() ? a : Join(a, b);
     }
@@ -243,84 +254,119 @@ private:
 };
 
 // The same for shapes.
-class MergedShapeOf : public Gatherer<MergedShapeOf, Dims> {
+class MergesShapes : public Gatherer<MergesShapes, Dims> {
 public:
+    explicit MergesShapes(Dims& merged) : merged_(merged) {}
     template <class L>
     void Take(const Sequence<L, Int>& shape)
     {
         if (!shape.Known()) {
             return;
         }
-        if (seen_ && shape.Size() != merged_.Size()) {
-            return Fail(detail::DISAGREE);
+        if (!seen_) {
+            seen_ = true;
+            return merged_.Extend(shape);
         }
-        for (int64_t i = 0, size = shape.Size(); i < size; ++i) {
-            const Int dim = seen_ ? detail::Overlap(merged_.Get(i), shape.At(i)) : shape.At(i);
-            if (dim.Failed()) {
-                return Fail(detail::DISAGREE);
-            }
-            seen_ ? merged_.Set(i, dim) : merged_.Append(dim);
+        bool agree = shape.Size() == merged_.Size();
+        for (int64_t i = 0; agree && i < shape.Size(); ++i) {
+            Int dim = detail::Overlap(merged_.Get(i), shape.At(i));
+            merged_.Set(i, dim);
+            agree = !dim.Failed();
         }
-        seen_ = true;
+        if (!agree) {
+            Fail(detail::DISAGREE);
+        }
     }
-    Dims Gathered() const { return seen_ ? merged_ : Dims::Unknown(); }
+    const Dims& Result() const { return Finish(merged_, !seen_); }
 
 private:
-    Dims merged_;
+    Dims& merged_;
     bool seen_ = false;
 };
 
-class BroadcastOf : public Gatherer<BroadcastOf, Dims> {
+class Broadcasts : public Gatherer<Broadcasts, Dims> {
 public:
+    explicit Broadcasts(Dims& dims) : dims_(dims) {}
     template <class L>
     void Take(const Sequence<L, Int>& shape)
     {
         if (!shape.Known()) {
             return Lose();
         }
-        for (int64_t i = 0, size = shape.Size(); i < size; ++i) {
-            const Int own = shape.At(size - 1 - i);
-            if (i >= backwards_.Size()) {
-                backwards_.Append(own);
-                continue;
-            }
-            const Int dim = detail::BroadcastDim(backwards_.Get(i), own);
+        const int64_t size = shape.Size();
+        if (rank_ == 0) {
+            rank_ = size;
+            return dims_.Extend(shape);
+        }
+        if (size > rank_) {
+            Widen(size);
+        }
+        for (int64_t i = 0; i < size && !dims_.Failed(); ++i) {
+            Int dim = detail::BroadcastDim(dims_.Get(rank_ - size + i), shape.At(i));
             if (dim.Failed()) {
                 return Fail("the shapes cannot be broadcast together");
             }
-            backwards_.Set(i, dim);
+            dims_.Set(rank_ - size + i, dim);
         }
     }
-    Dims Gathered() const
-    {
-        Dims dims;
-        for (int64_t i = backwards_.Size(); i > 0; --i) {
-            dims.Append(backwards_.Get(i - 1));
-        }
-        if (Lost()) {
-            dims.Abandon(Int::UnknownDim());
-        }
-        return dims;
-    }
+    const Dims& Result() const { return Finish(dims_, Lost()); }
 
 private:
-    Dims backwards_;
+    void Widen(int64_t rank)
+    {
+        const int64_t added = rank - rank_;
+        dims_.Extend(added, [](int64_t) { return Int(1); });
+        for (int64_t i = dims_.Size() - 1; i >= 0; --i) {
+            dims_.Set(i, i < added ? Int(1) : dims_.Get(i - added));
+        }
+        rank_ = rank;
+    }
+
+    Dims& dims_;
+    int64_t rank_ = 0;
 };
 
+// One of those three with a list of its own, for a loop.
+template <class G, class L>
+class Owning : public G {
+public:
+    Owning() : G(list_) {}
+    Owning(const Owning&) = delete;
+
+private:
+    L list_;
+};
+
+template <class T, size_t InPlace = (sizeof(T) > 64 ? 8 : SHORT_LIST)>
+using ListOf = Owning<Appender<List<T, InPlace>>, List<T, InPlace>>;
+using MergedShapeOf = Owning<MergesShapes, Dims>;
+using BroadcastOf = Owning<Broadcasts, Dims>;
+
 template <class G, class... Args>
-OPGEN_INLINE auto Gather(const Args&... args) -> typename std::decay<decltype(G().Result())>::type
+void AddAll(G& gatherer, const Args&... args)
 {
-    G gatherer;
     const int inOrder[] = {0, (gatherer.Add(args), 0)...};
     (void)inOrder;
-    return gatherer.Result();
+    (void)gatherer;
 }
 
-#define OPGEN_GATHERER(name, result, gatherer) \
-    template <class... Args>                   \
-    result name(const Args&... args)           \
-    {                                          \
-        return Gather<gatherer>(args...);      \
+template <class G, class L, class... Args>
+L GatherList(const Args&... args)
+{
+    L list;
+    G gatherer(list);
+    AddAll(gatherer, args...);
+    gatherer.Result();
+    return list;
+}
+
+#define OPGEN_GATHERER(name, result, type) \
+    template <class... Args>               \
+    result name(const Args&... args)       \
+    {                                      \
+        type gatherer;                     \
+        AddAll(gatherer, args...);         \
+        return gatherer.Result();          \
     }
 
 OPGEN_GATHERER(Sum, Int, SumOf)
@@ -330,14 +376,70 @@ OPGEN_GATHERER(Max, Int, MaxOf)
 OPGEN_GATHERER(All, Bool, AllOf)
 OPGEN_GATHERER(Any, Bool, AnyOf)
 OPGEN_GATHERER(Merge, Int, MergeOf)
-OPGEN_GATHERER(MergedShape, Dims, MergedShapeOf)
-OPGEN_GATHERER(Broadcast, Dims, BroadcastOf)
+
+template <class... Args>
+Dims MergedShape(const Args&... args)
+{
+    return GatherList<MergesShapes, Dims>(args...);
+}
+
+template <class... Args>
+Dims Broadcast(const Args&... args)
+{
+    return GatherList<Broadcasts, Dims>(args...);
+}
+
+// The shapes joined along an axis. Unlike most builtins it is a primitive, so that it takes one pass over a long list.
+template <class L>
+Dims Concat(const L& shapes, Int axis)
+{
+    Dims joined;
+    if (!shapes.Known() || axis.Failed() || shapes.Size() == 0) {
+        joined.Abandon(shapes.Known() && !axis.Failed() ? why::EMPTY : FirstFailure(shapes, axis));
+        return joined;
+    }
+    int64_t rank = -1;
+    int64_t along = -1;
+    bool everyRankKnown = true;
+    for (int64_t member = 0; member < shapes.Size(); ++member) {
+        auto shape = shapes.At(member);
+        const char* reason = shape.Why();
+        if (!shape.Known()) {
+            everyRankKnown = false;
+        } else if (rank < 0) {
+            rank = shape.Size();
+            along = axis.Value() < 0 ? axis.Value() + rank : axis.Value();
+            reason = axis.Known() && (along < 0 || along >= rank) ? "the axis is out of range" : nullptr;
+            joined.Extend(rank, [&](int64_t i) { return axis.Known() ? shape.At(i) : Int::Unknown(); });
+        } else if (shape.Size() != rank) {
+            reason = "the tensors differ in rank";
+        } else {
+            for (int64_t i = 0; axis.Known() && reason == nullptr && i < rank; ++i) {
+                Int dim = i == along ? joined.Get(i) + shape.At(i) : detail::Overlap(joined.Get(i), shape.At(i));
+                reason = !dim.Failed() ? nullptr
+                         : i == along  ? why::TOO_BIG
+                                       : "the tensors differ in a dim other than the axis";
+                joined.Set(i, dim);
+            }
+        }
+        if (reason != nullptr) {
+            joined.Abandon(reason);
+            return joined;
+        }
+    }
+    if (rank < 0) {
+        joined.Abandon();
+    } else if (!everyRankKnown && axis.Known()) {
+        joined.Set(along, Int::Unknown());
+    }
+    return joined;
+}
 
 // `[args]`.
 template <class T = Int, class... Args>
 List<T> Items(const Args&... args)
 {
-    return Gather<ListOf<T>>(args...);
+    return GatherList<Appender<List<T>>, List<T>>(args...);
 }
 
 } // namespace opgen

@@ -11,16 +11,22 @@
 
 namespace opgen {
 
+// The narrowing tells the compiler that the rank is small and not negative.
+inline int64_t RankOf(const gert::Shape& shape)
+{
+    return static_cast<uint8_t>(shape.GetDimNum());
+}
+
 // A shape that may be dynamic. For InferShape both bounds are the same array, in which -1 is the unknown dim.
 template <bool Ranged>
 class DynamicShape : public Sequence<DynamicShape<Ranged>, Int> {
 public:
     // `rank` is the one to assume if the tensor's is unknown, or -1.
     DynamicShape(const gert::Shape& least, const gert::Shape& most, int64_t rank)
-        : least_(&least[0]), most_(&most[0]), length_(least.GetDimNum())
+        : least_(&least[0]), most_(&most[0]), length_(RankOf(least))
     {
         if (least.GetDimNum() == 1 && least[0] == ge::UNKNOWN_DIM_NUM) {
-            least_ = nullptr;
+            least_ = most_ = UnknownDims();
             length_ = rank < 0 ? Int::UnknownDim() : Int(rank);
         }
     }
@@ -30,7 +36,7 @@ public:
     Int Length() const { return length_; }
     Int Get(int64_t index) const
     {
-        if (least_ == nullptr || (!Ranged && least_[index] == ge::UNKNOWN_DIM)) {
+        if (!Ranged && least_[index] == ge::UNKNOWN_DIM) {
             return Int::UnknownDim();
         }
         if (!Ranged) {
@@ -41,6 +47,12 @@ public:
     }
 
 private:
+    static const int64_t* UnknownDims()
+    {
+        static const int64_t DIMS[MAX_RANK] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
+                                               -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
+        return DIMS;
+    }
     explicit DynamicShape(Int length) : least_(nullptr), most_(nullptr), length_(length) {}
     const int64_t* least_;
     const int64_t* most_;
@@ -67,7 +79,7 @@ struct Access<gert::InferShapeContext> {
         const size_t rank = static_cast<size_t>(dims.Size());
         shape.SetDimNum(dims.Known() ? rank : 1);
         for (size_t i = 0; i < rank; ++i) {
-            const Int dim = dims.At(static_cast<int64_t>(i));
+            Int dim = dims.At(static_cast<int64_t>(i));
             shape[i] = dim.Known() ? dim.Value() : ge::UNKNOWN_DIM;
         }
         if (!dims.Known()) {
@@ -110,7 +122,7 @@ struct Access<gert::InferShapeRangeContext> {
         least.SetDimNum(rank);
         most.SetDimNum(rank);
         for (size_t i = 0; i < rank; ++i) {
-            const Int dim = dims.At(static_cast<int64_t>(i));
+            Int dim = dims.At(static_cast<int64_t>(i));
             least[i] = dim.Low() > 0 ? dim.Low() : 0;
             most[i] = dim.Known() || dim.High() <= LARGEST_BOUND ? dim.High() : -1;
         }
@@ -135,7 +147,7 @@ struct Access<gert::TilingContext> {
     static const gert::Tensor* Data(gert::TilingContext* context, size_t at) { return context->GetInputTensor(at); }
     static Shape ShapeOf(const Handle& shape, int64_t)
     {
-        return Shape(&shape.GetOriginShape()[0], shape.GetOriginShape().GetDimNum());
+        return Shape(&shape.GetOriginShape()[0], static_cast<uint64_t>(RankOf(shape.GetOriginShape())));
     }
 };
 
@@ -177,13 +189,11 @@ public:
     template <class T>
     Contents<T> Read() const
     {
-        const Int count = this->Numel();
+        Int count = this->Numel();
         const gert::Tensor* const tensor = handle_ != nullptr ? Access<Context>::Data(context_, at_) : nullptr;
         const bool readable = tensor != nullptr && gert::TensorPlacementUtils::IsOnHost(tensor->GetPlacement()) &&
                               tensor->GetShapeSize() >= count.Value();
-        return Contents<T>(count,
-                           readable ? tensor->GetData<uint8_t>() : nullptr,
-                           Dtype().Value(),
+        return Contents<T>(count, readable ? tensor->GetData<uint8_t>() : nullptr, Dtype().Value(),
                            std::is_same<Context, gert::TilingContext>::value);
     }
 
@@ -264,25 +274,25 @@ private:
 
 // `rank` is the only one that the operator's rules accept, and is assumed where the rank is unknown.
 template <class Context>
-OPGEN_INLINE NodeTensors<Context> InputList(Context* context, size_t irIndex, int64_t rank = -1)
+inline NodeTensors<Context> InputList(Context* context, size_t irIndex, int64_t rank = -1)
 {
     return NodeTensors<Context>(context, false, irIndex, rank);
 }
 
 template <class Context>
-OPGEN_INLINE NodeTensor<Context> Input(Context* context, size_t irIndex, int64_t rank = -1)
+inline NodeTensor<Context> Input(Context* context, size_t irIndex, int64_t rank = -1)
 {
     return InputList(context, irIndex, rank).Only();
 }
 
 template <class Context>
-OPGEN_INLINE NodeTensors<Context> OutputList(Context* context, size_t irIndex)
+inline NodeTensors<Context> OutputList(Context* context, size_t irIndex)
 {
     return NodeTensors<Context>(context, true, irIndex, -1);
 }
 
 template <class Context>
-OPGEN_INLINE NodeTensor<Context> Output(Context* context, size_t irIndex)
+inline NodeTensor<Context> Output(Context* context, size_t irIndex)
 {
     return OutputList(context, irIndex).Only();
 }

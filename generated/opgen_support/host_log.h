@@ -46,15 +46,8 @@ __attribute__((format(printf, 5, 6), noinline, cold)) inline void LogError(const
     va_end(values);
     // Both are weak symbols, which a process need not define.
     if (AlogRecord != nullptr) {
-        (void)AlogRecord(OPERATOR_MODULE,
-                         DEBUG_LOG,
-                         ERROR_LEVEL,
-                         "[%s:%u][%s] OpName:[%s] %s",
-                         file,
-                         line,
-                         function,
-                         node,
-                         message);
+        (void)AlogRecord(OPERATOR_MODULE, DEBUG_LOG, ERROR_LEVEL, "[%s:%u][%s] OpName:[%s] %s", file, line, function,
+                         node, message);
     }
     if (ge::ReportInnerErrMsg != nullptr) {
         (void)ge::ReportInnerErrMsg(file, function, line, "EZ9999", "%s", message);

@@ -24,7 +24,7 @@ public:
     // A negative index counts from the end.
     T operator[](Int index) const
     {
-        const Int length = Len();
+        Int length = Len();
         if (!detail::BothKnown(length, index)) {
             return Undecided<T>(length, index);
         }
@@ -44,45 +44,80 @@ Int NoLength(const Args&... args)
 template <class T, size_t InPlace = (sizeof(T) > 64 ? 8 : SHORT_LIST)>
 class List : public Sequence<List<T, InPlace>, T> {
 public:
-    List() : length_(0) {}
+    List() : state_(true) {}
     template <class Source, class U>
-    List(const Sequence<Source, U>& source) : length_(source.Known() ? Int(0) : source.Len())
+    List(const Sequence<Source, U>& source) : state_(source.Known() ? Bool(true) : Undecided<Bool>(source))
     {
-        for (int64_t i = 0, size = source.Size(); i < size; ++i) {
-            Append(T(source.At(i)));
-        }
+        Extend(source);
     }
-    static List Unknown() { return List(Int::UnknownDim()); }
-    static List Fail(const char* reason) { return List(Int::Fail(reason)); }
+    static List Unknown() { return List(Bool::Unknown()); }
+    static List Fail(const char* reason) { return List(Bool::Fail(reason)); }
 
-    Int Length() const { return length_; }
+    Int Length() const { return state_.Known() ? Int(items_.size()) : NoLength(state_); }
     const T& Get(int64_t index) const { return items_[static_cast<size_t>(index)]; }
     void Set(int64_t index, const T& item) { items_[static_cast<size_t>(index)] = item; }
-    void Append(const T& item)
+    // Adds `make(0)`, `make(1)` and so on.
+    template <class Make>
+    void Extend(int64_t count, const Make& make)
     {
-        if (length_.Known()) {
-            length_ = length_.Value() == MAX_ITEMS ? Int::Fail(why::TOO_LONG)
-                      : items_.push_back(item)     ? Int(items_.size())
-                                                   : Int::Fail(why::NO_MEMORY);
+        const bool full = items_.size() + static_cast<size_t>(count) > static_cast<size_t>(MAX_ITEMS);
+        if (full ||
+            !items_.append(static_cast<size_t>(count), [&make](size_t i) { return make(static_cast<int64_t>(i)); })) {
+            Abandon(full ? why::TOO_LONG : why::NO_MEMORY);
         }
     }
-    // Gives up the items, for a length that is unknown or has failed.
-    void Abandon(Int length) { length_ = length; }
+    template <class Source, class U>
+    void Extend(const Sequence<Source, U>& source)
+    {
+        Extend(source.Size(), [&source](int64_t i) { return source.At(i); });
+    }
+    void Append(const T& item)
+    {
+        Extend(1, [&item](int64_t) { return item; });
+    }
+    // Gives up the items: for the first reason given, or with none, because their number is unknown.
+    void Abandon(const char* reason = nullptr)
+    {
+        if (!state_.Failed()) {
+            state_ = reason != nullptr ? Bool::Fail(reason) : Bool::Unknown();
+        }
+    }
 
 private:
-    explicit List(Int length) : length_(length) {}
-    Int length_;
+    explicit List(Bool state) : state_(state) {}
     Buffer<T, InPlace> items_;
+    Bool state_;
 };
 
 using Dims = List<Int>;
+
+// `[a, b, c]` of ints, the commonest list, which needs no buffer.
+template <size_t Count>
+class Tuple : public Sequence<Tuple<Count>, Int> {
+public:
+    template <class... Args>
+    Tuple(const char* reason, const Args&... args) : items_{args...}, why_(reason)
+    {}
+    Int Length() const { return why_ == nullptr ? Int(Count) : Int::Fail(why_); }
+    Int Get(int64_t index) const { return items_[index]; }
+
+private:
+    Int items_[Count];
+    const char* why_;
+};
+
+template <class... Args>
+Tuple<sizeof...(Args)> IntList(const Args&... args)
+{
+    return Tuple<sizeof...(Args)>(FirstFailure(Int(args)...), args...);
+}
 
 template <class T, size_t InPlace>
 List<T, InPlace> Join(const List<T, InPlace>& a, const List<T, InPlace>& b)
 {
     List<T, InPlace> shared;
     if (!Holds(a.Len() == b.Len())) {
-        shared.Abandon(Int::UnknownDim());
+        shared.Abandon();
     }
     for (int64_t i = 0; shared.Known() && i < a.Size(); ++i) {
         shared.Append(Join(a.Get(i), b.Get(i)));
@@ -101,7 +136,7 @@ Bool operator==(const Sequence<A, T>& a, const Sequence<B, U>& b)
     }
     bool certain = true;
     for (int64_t i = 0, size = a.Size(); i < size; ++i) {
-        const Bool same = a.At(i) == b.At(i);
+        Bool same = a.At(i) == b.At(i);
         if (Violates(same)) {
             return false;
         }
@@ -132,15 +167,15 @@ Bool In(const V& plain, const Sequence<L, T>& list)
 
 // `value in [choices]`, for choices that cannot fail.
 template <class T>
-OPGEN_INLINE Bool OneOf(const T& value)
+inline Bool OneOf(const T& value)
 {
     return value.Failed() ? Bool::Fail(value.Why()) : Bool(false);
 }
 
 template <class T, class Choice, class... Rest>
-OPGEN_INLINE Bool OneOf(const T& value, const Choice& choice, const Rest&... rest)
+inline Bool OneOf(const T& value, const Choice& choice, const Rest&... rest)
 {
-    const Bool same = value == choice;
+    Bool same = value == choice;
     return Holds(same) ? same : same || OneOf(value, rest...);
 }
 
@@ -209,6 +244,22 @@ Groups<L> Chunks(const L& source, Int size)
     return Groups<L>(source, size);
 }
 
+// The sum of the items before each one.
+template <class L>
+List<Int> Offsets(const Sequence<L, Int>& sizes)
+{
+    List<Int> offsets = sizes;
+    Int before = 0;
+    for (int64_t i = 0; i < sizes.Size(); ++i) {
+        if (before.Failed()) {
+            offsets.Abandon(before.Why());
+        }
+        offsets.Set(i, before);
+        before = before + sizes.At(i);
+    }
+    return offsets;
+}
+
 // Python's range.
 class Range : public Sequence<Range, Int> {
 public:
@@ -244,9 +295,7 @@ private:
 template <class T, class Stored, class Plain = Stored>
 class Array : public Sequence<Array<T, Stored, Plain>, T> {
 public:
-    Array(const Stored* items, uint64_t size)
-        : items_(items), length_(size <= static_cast<uint64_t>(MAX_ITEMS) ? Int(size) : Int::Fail(why::TOO_LONG))
-    {}
+    Array(const Stored* items, uint64_t size) : items_(items), length_(size) {}
     static Array Unknown() { return Array(Int::UnknownDim()); }
     static Array Fail(const char* reason) { return Array(Int::Fail(reason)); }
     Int Length() const { return length_; }
@@ -271,6 +320,8 @@ public:
         bool operator!=(Position other) const { return value < other.value; }
     };
     explicit Indices(Int count) : count_(count.Known() && count.Value() <= MAX_ITEMS ? count.Value() : 0) {}
+    explicit Indices(int64_t count) : count_(count) {}
+    int64_t Count() const { return count_; }
     Position begin() const { return Position{0}; }
     Position end() const { return Position{count_}; }
 
@@ -296,11 +347,12 @@ Bool IsShape(const Sequence<L, Int>& shape)
 // Whether a shape given to tiling or aclnn is that of a real tensor.
 inline Bool IsConcrete(const Ints& shape)
 {
-    int64_t signs = 0;
     for (int64_t i = 0, size = shape.Size(); i < size; ++i) {
-        signs |= shape.Data()[i];
+        if (shape.Data()[i] < 0) {
+            return false;
+        }
     }
-    return Ok(shape) && signs >= 0;
+    return Ok(shape);
 }
 
 inline Bool IsKnown(Int value)

@@ -154,8 +154,7 @@ Plan Reduce(const Platform& platform, const Operands& operands, uint32_t axisMas
     }
 
     const int64_t accumulatorBits = Max(MIN_ACCUMULATOR_BITS, Max(reads.widest, writes.widest));
-    const ReduceBudget ub{platform.ubBytes * BYTE_BITS,
-                          DOUBLE_BUFFER * reads.bits + operands.buffers * accumulatorBits,
+    const ReduceBudget ub{platform.ubBytes * BYTE_BITS, DOUBLE_BUFFER * reads.bits + operands.buffers * accumulatorBits,
                           DOUBLE_BUFFER * writes.bits + 2 * writes.count * accumulatorBits};
     data.outputs = outputs;
     data.reduced = reduced;

@@ -10,7 +10,7 @@
 
 namespace opgen {
 
-OPGEN_INLINE Bool IsPlain(Format format)
+inline Bool IsPlain(Format format)
 {
     return format.Known() ? Bool(IsPlainFormat(format.Value())) : Undecided<Bool>(format);
 }
@@ -22,7 +22,7 @@ inline Int BitsOf(DType dtype)
 
 inline Int SizeOf(DType dtype)
 {
-    const Int bits = BitsOf(dtype);
+    Int bits = BitsOf(dtype);
     if (!bits.Known()) {
         return bits;
     }
@@ -43,12 +43,26 @@ inline DType DTypeFromCode(int64_t code)
 }
 
 // A storage format without the sub-format that CANN may pack beside it.
-OPGEN_INLINE ge::Format Primary(ge::Format format)
+inline ge::Format Primary(ge::Format format)
 {
     return static_cast<ge::Format>(ge::GetPrimaryFormat(static_cast<int32_t>(format)));
 }
 
 namespace detail {
+
+inline float FloatOfBits(uint32_t bits)
+{
+    float value = 0;
+    std::memcpy(&value, &bits, sizeof(value));
+    return value;
+}
+
+// Moves the fields into a float's, then corrects the exponent's bias by 2^112, which is exact for subnormals too.
+inline float FloatOfHalf(uint32_t half)
+{
+    const uint32_t bits = (half & 0x8000U) << 16 | (half & 0x7FFFU) << 13;
+    return (half & 0x7C00U) == 0x7C00U ? FloatOfBits(bits | 0x7F800000U) : FloatOfBits(bits) * FloatOfBits(0x77800000U);
+}
 
 inline bool Matches(const int32_t*)
 {
@@ -78,7 +92,7 @@ Bool InRows(const int32_t (&rows)[Rows][Columns], const Cells&... cells)
     return false;
 }
 
-// A tensor's elements, as Int or Bool.
+// A tensor's elements, as Int, Bool or Float.
 template <class T>
 class Contents : public Sequence<Contents<T>, T> {
 public:
@@ -97,19 +111,33 @@ public:
         }
     }
     Int Length() const { return length_; }
-    T Get(int64_t index) const
-    {
-        return data_ == nullptr ? T::Unknown() : Convert(Read(index), static_cast<T*>(nullptr));
-    }
+    T Get(int64_t index) const { return data_ == nullptr ? T::Unknown() : Read(index, static_cast<T*>(nullptr)); }
 
 private:
-    static Int Convert(int64_t value, Int*) { return value; }
-    static Bool Convert(int64_t value, Bool*) { return value != 0; }
+    Int Read(int64_t index, Int*) const { return Read(index); }
+    Bool Read(int64_t index, Bool*) const { return Read(index) != 0; }
+    Float Read(int64_t index, Float*) const
+    {
+        switch (dtype_) {
+            case ge::DT_FLOAT:
+                return static_cast<const float*>(data_)[index];
+            case ge::DT_DOUBLE:
+                return static_cast<float>(static_cast<const double*>(data_)[index]);
+            case ge::DT_BF16:
+                return detail::FloatOfBits(static_cast<uint32_t>(static_cast<const uint16_t*>(data_)[index]) << 16);
+            case ge::DT_FLOAT16:
+                return detail::FloatOfHalf(static_cast<const uint16_t*>(data_)[index]);
+            default:
+                return ToFloat(Read(index));
+        }
+    }
 
     void Inspect()
     {
-        if (!FactsOf(dtype_).integral) {
-            length_ = Int::Fail("the contents are not integers");
+        const bool real = dtype_ == ge::DT_FLOAT || dtype_ == ge::DT_DOUBLE || dtype_ == ge::DT_BF16 ||
+                          dtype_ == ge::DT_FLOAT16;
+        if (!FactsOf(dtype_).integral && !(real && std::is_same<T, Float>::value)) {
+            length_ = Int::Fail("the contents have a dtype that the spec does not read");
         }
         for (int64_t i = 0; dtype_ == ge::DT_UINT64 && i < this->Size(); ++i) {
             length_ = Read(i) < 0 ? Int::Fail(why::TOO_BIG) : length_;
@@ -153,6 +181,7 @@ public:
     Int Numel() const { return Prod(Each(static_cast<const Self*>(this)->Shape())); }
     Contents<Int> Values() const { return static_cast<const Self*>(this)->template Read<Int>(); }
     Contents<Bool> Flags() const { return static_cast<const Self*>(this)->template Read<Bool>(); }
+    Contents<Float> Numbers() const { return static_cast<const Self*>(this)->template Read<Float>(); }
     static Self Unknown() { return Self(Bool::Unknown()); }
     static Self Fail(const char* reason) { return Self(Bool::Fail(reason)); }
     friend Self Join(const Self&, const Self&) { return Unknown(); }
@@ -199,7 +228,7 @@ public:
     template <class T>
     void Take(const T& operand)
     {
-        const Int rank = operand.Rank();
+        Int rank = operand.Rank();
         rank.Known() ? Combine(rank.Value() == 0 ? weak_ : firm_, operand.Dtype()) : Lose();
     }
     DType Gathered() const

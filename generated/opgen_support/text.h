@@ -13,15 +13,16 @@ namespace opgen {
 
 class Text {
 public:
+    // By value here and below, so that a guard that passes need not keep its operands in memory.
     template <class T>
-    OPGEN_COLD explicit Text(const T& value)
+    OPGEN_COLD explicit Text(T value)
     {
         Write(static_cast<const Held<T>&>(value));
     }
 
     // Nothing, unless the condition has failed. Then the reason, with the formula and the labelled values that it read.
     template <class... Reads>
-    OPGEN_COLD static Text Failure(Bool condition, const char* formula = "", const Reads&... reads)
+    OPGEN_COLD static Text Failure(Bool condition, const char* formula = "", Reads... reads)
     {
         Text text;
         if (condition.Failed()) {

@@ -20,7 +20,7 @@ struct CompileInfo {
 inline ge::graphStatus ParseCompileInfo(gert::TilingParseContext* context)
 {
     CompileInfo* const info = context->GetCompiledInfo<CompileInfo>();
-    const Soc soc = SocOf(context->GetPlatformInfo());
+    Soc soc = SocOf(context->GetPlatformInfo());
     if (info != nullptr) {
         info->chip = soc.Known() ? soc.Value() : Chip::unread;
     }
@@ -150,9 +150,7 @@ inline plan::Plan NoPlan(const char* reason)
 
 inline plan::Plan PlanOf(Int key, Int blockDim, Int workspace)
 {
-    return plan::Plan{nullptr,
-                      static_cast<uint64_t>(key.Value()),
-                      static_cast<uint32_t>(blockDim.Value()),
+    return plan::Plan{nullptr, static_cast<uint64_t>(key.Value()), static_cast<uint32_t>(blockDim.Value()),
                       static_cast<uint64_t>(workspace.Value())};
 }
 

@@ -9,7 +9,8 @@
 #include <cstring>
 #include <type_traits>
 
-#define OPGEN_INLINE inline __attribute__((always_inline))
+// A generated function inlines all that is not cold, so that what is known to be known costs no test.
+#define OPGEN_HOT __attribute__((flatten))
 #define OPGEN_COLD __attribute__((noinline, cold))
 
 namespace opgen {
@@ -102,14 +103,14 @@ inline const char* FirstFailure()
 }
 
 template <class T, class... Rest>
-OPGEN_INLINE const char* FirstFailure(const T& value, const Rest&... rest)
+inline const char* FirstFailure(const T& value, const Rest&... rest)
 {
     return value.Failed() ? value.Why() : FirstFailure(rest...);
 }
 
 // What an operation gives when it cannot be carried out: the first failure among its arguments, else the unknown.
 template <class Result, class... Args>
-OPGEN_INLINE Result Undecided(const Args&... args)
+inline Result Undecided(const Args&... args)
 {
     const char* const reason = FirstFailure(args...);
     return reason != nullptr ? Result::Fail(reason) : Result::Unknown();
@@ -130,45 +131,51 @@ inline bool SamePlain(const char* a, const char* b)
     return std::strcmp(a, b) == 0;
 }
 
-OPGEN_INLINE Bool operator!(Bool a)
+inline Bool operator!(Bool a)
 {
     return a.Known() ? Bool(!a.Value()) : a;
 }
 
 template <class Plain>
-OPGEN_INLINE Bool Equal(Maybe<Plain> a, Maybe<Plain> b)
+inline Bool Equal(Maybe<Plain> a, Maybe<Plain> b)
 {
     return a.Known() && b.Known() ? Bool(SamePlain(a.Value(), b.Value())) : Undecided<Bool>(a, b);
 }
 
 template <class Plain>
-OPGEN_INLINE Bool Differ(Maybe<Plain> a, Maybe<Plain> b)
+inline Bool Differ(Maybe<Plain> a, Maybe<Plain> b)
 {
     return !Equal(a, b);
 }
 
 // Whether a guard must fire: its condition is false or has failed. An unknown one passes.
-OPGEN_INLINE bool Violates(Bool condition)
+inline bool Violates(Bool condition)
 {
     return condition.Known() ? !condition.Value() : condition.Failed();
 }
-OPGEN_INLINE bool Holds(Bool condition)
+inline bool Holds(Bool condition)
 {
     return condition.Known() && condition.Value();
 }
-OPGEN_INLINE Bool Passes(Bool condition)
+inline Bool Passes(Bool condition)
 {
     return !Violates(condition);
 }
 
 template <class T>
-OPGEN_INLINE Bool Ok(const T& value)
+inline Bool Ok(const T& value)
 {
     return value.Failed() ? Bool::Fail(value.Why()) : Bool(true);
 }
 
 template <class T>
-OPGEN_INLINE Bool Present(const T& value)
+bool Missing(const T& value)
+{
+    return value.Failed();
+}
+
+template <class T>
+inline Bool Present(const T& value)
 {
     return !value.Failed();
 }
@@ -189,19 +196,19 @@ Maybe<Plain> Join(Maybe<Plain> a, Maybe<Plain> b)
 }
 
 // Both sides have been computed, but as in Python the right one counts only if the left does not decide.
-OPGEN_INLINE Bool operator&&(Bool a, Bool b)
+inline Bool operator&&(Bool a, Bool b)
 {
     return a.Known() ? (a.Value() ? b : a) : a.Failed() ? a : Join(b, Bool(false));
 }
 
-OPGEN_INLINE Bool operator||(Bool a, Bool b)
+inline Bool operator||(Bool a, Bool b)
 {
     return a.Known() ? (a.Value() ? a : b) : a.Failed() ? a : Join(b, Bool(true));
 }
 
 // `then if test else otherwise`.
 template <class T, class A, class B>
-OPGEN_INLINE T Select(Bool test, const A& then, const B& otherwise)
+inline T Select(Bool test, const A& then, const B& otherwise)
 {
     if (test.Known()) {
         return test.Value() ? T(then) : T(otherwise);

@@ -10,16 +10,14 @@ namespace opgen {
 
 static aclnnStatus AllocateAbs(const aclTensor* xArg, Allocation& outputs)
 {
-    const auto x = Argument(xArg);
+    auto x = Argument(xArg);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "Abs: x is missing [rule x.present]"),
+    OP_CHECK_IF(Missing(x), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "Abs: x is missing [rule x.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
-    const auto& yShape = x.Shape();
+    auto yShape = x.Shape();
     outputs.Add(yShape,
-                Select<DType>(x.Dtype() == ge::DT_COMPLEX32,
-                              ge::DT_FLOAT16,
+                Select<DType>(x.Dtype() == ge::DT_COMPLEX32, ge::DT_FLOAT16,
                               Select<DType>(x.Dtype() == ge::DT_COMPLEX64, ge::DT_FLOAT, x.Dtype())),
                 ge::FORMAT_ND);
     OP_CHECK_IF(outputs.Why() != nullptr,

@@ -11,17 +11,15 @@ namespace opgen {
 
 static aclnnStatus CheckAclnnAbs(const aclTensor* selfArg, aclTensor* outArg)
 {
-    const auto self = Argument(selfArg);
-    const auto out = Argument(outArg);
-    const auto soc = CurrentSoc();
+    auto self = Argument(selfArg);
+    auto out = Argument(outArg);
+    auto soc = CurrentSoc();
 
     // self.present
-    OP_CHECK_IF(Violates(Present(self)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnAbs: self is a null pointer [rule self.present]"),
+    OP_CHECK_IF(Missing(self), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnAbs: self is a null pointer [rule self.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // out.present
-    OP_CHECK_IF(Violates(Present(out)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnAbs: out is a null pointer [rule out.present]"),
+    OP_CHECK_IF(Missing(out), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnAbs: out is a null pointer [rule out.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // socs
     OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend950)),
@@ -31,34 +29,18 @@ static aclnnStatus CheckAclnnAbs(const aclTensor* selfArg, aclTensor* outArg)
                 return ACLNN_ERR_PARAM_INVALID);
     if (Holds(soc == Chip::ascend910b)) {
         // self.dtype
-        OP_CHECK_IF(Violates(OneOf(self.Dtype(),
-                                   ge::DT_BF16,
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_COMPLEX64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL)),
+        OP_CHECK_IF(Violates(OneOf(self.Dtype(), ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT16,
+                                   ge::DT_INT32, ge::DT_INT64, ge::DT_COMPLEX64, ge::DT_UINT8, ge::DT_BOOL)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnAbs: self has dtype %s, but must have bfloat16, float16, float32, int32, int64, "
-                            "complex64, uint8 or bool on ascend910b [rule self.dtype]",
+                            "aclnnAbs: self has dtype %s, but must have bfloat16, float16, float32, int8, int16, "
+                            "int32, int64, complex64, uint8 or bool on ascend910b [rule self.dtype]",
                             Text(self.Dtype()).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
     if (Holds(soc == Chip::ascend950)) {
         // self.dtype
-        OP_CHECK_IF(Violates(OneOf(self.Dtype(),
-                                   ge::DT_BF16,
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_COMPLEX32,
-                                   ge::DT_COMPLEX64,
-                                   ge::DT_UINT8,
+        OP_CHECK_IF(Violates(OneOf(self.Dtype(), ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT16,
+                                   ge::DT_INT32, ge::DT_INT64, ge::DT_COMPLEX32, ge::DT_COMPLEX64, ge::DT_UINT8,
                                    ge::DT_BOOL)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                             "aclnnAbs: self has dtype %s, but must have bfloat16, float16, float32, int8, int16, "
@@ -74,15 +56,13 @@ static aclnnStatus CheckAclnnAbs(const aclTensor* selfArg, aclTensor* outArg)
                 return ACLNN_ERR_PARAM_INVALID);
     // out.dtype
     OP_CHECK_IF(Violates(out.Dtype() ==
-                         Select<DType>(self.Dtype() == ge::DT_COMPLEX32,
-                                       ge::DT_FLOAT16,
+                         Select<DType>(self.Dtype() == ge::DT_COMPLEX32, ge::DT_FLOAT16,
                                        Select<DType>(self.Dtype() == ge::DT_COMPLEX64, ge::DT_FLOAT, self.Dtype()))),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                         "aclnnAbs: out has dtype %s, but must have %s (float16 if self.dtype == complex32 else float32 "
                         "if self.dtype == complex64 else self.dtype) [rule out.dtype]",
                         Text(out.Dtype()).c_str(),
-                        Text(Select<DType>(self.Dtype() == ge::DT_COMPLEX32,
-                                           ge::DT_FLOAT16,
+                        Text(Select<DType>(self.Dtype() == ge::DT_COMPLEX32, ge::DT_FLOAT16,
                                            Select<DType>(self.Dtype() == ge::DT_COMPLEX64, ge::DT_FLOAT, self.Dtype())))
                             .c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
@@ -90,8 +70,7 @@ static aclnnStatus CheckAclnnAbs(const aclTensor* selfArg, aclTensor* outArg)
     OP_CHECK_IF(Violates(out.StorageFormat() == self.StorageFormat()),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                         "aclnnAbs: out has format %s, but must have %s (self.storage_format) [rule out.format]",
-                        Text(out.StorageFormat()).c_str(),
-                        Text(self.StorageFormat()).c_str()),
+                        Text(out.StorageFormat()).c_str(), Text(self.StorageFormat()).c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
     // self.shape.known
     OP_CHECK_IF(
@@ -104,26 +83,21 @@ static aclnnStatus CheckAclnnAbs(const aclTensor* selfArg, aclTensor* outArg)
     OP_CHECK_IF(Violates(self.Rank() <= 8),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                         "aclnnAbs: self has rank %s (shape %s), but must have at most 8 [rule self.rank.max]",
-                        Text(self.Rank()).c_str(),
-                        Text(self.Shape()).c_str()),
+                        Text(self.Rank()).c_str(), Text(self.Shape()).c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
-    const auto& outShape = self.Shape();
+    auto outShape = self.Shape();
     // out.shape.given
     OP_CHECK_IF(Violates(out.Shape() == outShape),
-                OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                        "aclnnAbs: out has shape %s, but must have %s [rule out.shape.given]",
-                        Text(out.Shape()).c_str(),
-                        Text(outShape).c_str()),
+                OP_LOGE(ACLNN_ERR_PARAM_INVALID, "aclnnAbs: out has shape %s, but must have %s [rule out.shape.given]",
+                        Text(out.Shape()).c_str(), Text(outShape).c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
-    // tiling.y.size
+    // tiling.out.size
     OP_CHECK_IF(
         Violates(out.Numel() <= 72057594037927936),
         OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                "aclnnAbs: elementwise tiling needs y (%s) to have at most 2^56 elements%s [rule tiling.y.size]",
+                "aclnnAbs: elementwise tiling needs out (%s) to have at most 2^56 elements%s [rule tiling.out.size]",
                 Text(out.Shape()).c_str(),
-                Text::Failure(out.Numel() <= 72057594037927936,
-                              "out.numel <= 72057594037927936",
-                              "out.numel",
+                Text::Failure(out.Numel() <= 72057594037927936, "out.numel <= 72057594037927936", "out.numel",
                               out.Numel())
                     .c_str()),
         return ACLNN_ERR_PARAM_INVALID);
@@ -132,14 +106,23 @@ static aclnnStatus CheckAclnnAbs(const aclTensor* selfArg, aclTensor* outArg)
 
 static aclnnStatus QueueAclnnAbs(const aclTensor* selfArg, aclTensor* outArg, const Queue& queue)
 {
-    const auto self = queue.Contiguous(selfArg);
+    auto self = queue.Contiguous(selfArg);
+    auto soc = CurrentSoc();
 
+    Bool widen = soc == Chip::ascend910b && OneOf(self.Dtype(), ge::DT_INT8, ge::DT_INT16);
     Either<ApiTensor> outChoice{OneOf(self.Dtype(), ge::DT_UINT8, ge::DT_BOOL)};
     if (outChoice.MayBe(true)) {
         outChoice.Take(self);
     }
     if (outChoice.MayBe(false)) {
-        outChoice.Take(OPGEN_LAUNCH(queue, l0op::Abs, self));
+        Either<ApiTensor> outChoice2{widen};
+        if (outChoice2.MayBe(true)) {
+            outChoice2.Take(queue.Cast(self, ge::DT_INT32));
+        }
+        if (outChoice2.MayBe(false)) {
+            outChoice2.Take(self);
+        }
+        outChoice.Take(OPGEN_LAUNCH(queue, l0op::Abs, outChoice2.Result()));
     }
     const Bool outStored = queue.Store(outChoice.Result(), outArg);
     OP_CHECK_IF(Violates(outStored),

@@ -9,8 +9,8 @@ namespace ge {
 
 // Element-wise absolute value.
 REG_OP(Abs)
-    .INPUT(x, TensorType(
-                  {DT_BF16, DT_FLOAT16, DT_FLOAT, DT_INT32, DT_INT64, DT_COMPLEX64, DT_INT8, DT_INT16, DT_COMPLEX32}))
+    .INPUT(x, TensorType({DT_BF16, DT_FLOAT16, DT_FLOAT, DT_INT32, DT_INT64, DT_COMPLEX64, DT_INT8, DT_INT16,
+                          DT_COMPLEX32}))
     .OUTPUT(y, TensorType({DT_BF16, DT_FLOAT16, DT_FLOAT, DT_INT32, DT_INT64, DT_INT8, DT_INT16}))
     .OP_END_FACTORY_REG(Abs)
 

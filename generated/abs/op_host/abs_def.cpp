@@ -11,11 +11,11 @@ class Abs : public OpDef {
 public:
     explicit Abs(const char* name) : OpDef(name)
     {
-        const std::vector<ge::DataType> xDtypes =
-            {ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64, ge::DT_COMPLEX64};
+        const std::vector<ge::DataType> xDtypes = {ge::DT_BF16,  ge::DT_FLOAT16, ge::DT_FLOAT,
+                                                   ge::DT_INT32, ge::DT_INT64,   ge::DT_COMPLEX64};
         const std::vector<ge::Format> xFormats(6, ge::FORMAT_ND);
-        const std::vector<ge::DataType> yDtypes =
-            {ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64, ge::DT_FLOAT};
+        const std::vector<ge::DataType> yDtypes = {ge::DT_BF16,  ge::DT_FLOAT16, ge::DT_FLOAT,
+                                                   ge::DT_INT32, ge::DT_INT64,   ge::DT_FLOAT};
         this->Input("x")
             .ParamType(REQUIRED)
             .DataType(xDtypes)
@@ -33,25 +33,13 @@ public:
                 .DynamicShapeSupportFlag(true)
                 .NeedCheckSupportFlag(false)
                 .PrecisionReduceFlag(true);
-            const std::vector<ge::DataType> xDtypes2 = {ge::DT_BF16,
-                                                        ge::DT_FLOAT16,
-                                                        ge::DT_FLOAT,
-                                                        ge::DT_INT8,
-                                                        ge::DT_INT16,
-                                                        ge::DT_INT32,
-                                                        ge::DT_INT64,
-                                                        ge::DT_COMPLEX32,
-                                                        ge::DT_COMPLEX64};
+            const std::vector<ge::DataType> xDtypes2 = {ge::DT_BF16,  ge::DT_FLOAT16,   ge::DT_FLOAT,
+                                                        ge::DT_INT8,  ge::DT_INT16,     ge::DT_INT32,
+                                                        ge::DT_INT64, ge::DT_COMPLEX32, ge::DT_COMPLEX64};
             const std::vector<ge::Format> xFormats2(9, ge::FORMAT_ND);
-            const std::vector<ge::DataType> yDtypes2 = {ge::DT_BF16,
-                                                        ge::DT_FLOAT16,
-                                                        ge::DT_FLOAT,
-                                                        ge::DT_INT8,
-                                                        ge::DT_INT16,
-                                                        ge::DT_INT32,
-                                                        ge::DT_INT64,
-                                                        ge::DT_FLOAT16,
-                                                        ge::DT_FLOAT};
+            const std::vector<ge::DataType> yDtypes2 = {ge::DT_BF16,  ge::DT_FLOAT16, ge::DT_FLOAT,
+                                                        ge::DT_INT8,  ge::DT_INT16,   ge::DT_INT32,
+                                                        ge::DT_INT64, ge::DT_FLOAT16, ge::DT_FLOAT};
             config.Input("x")
                 .ParamType(REQUIRED)
                 .DataType(xDtypes2)

@@ -6,27 +6,24 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4Abs(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4Abs(Context* context)
 {
-    const auto x = Input(context, 0);
-    const auto y = Output(context, 0);
+    auto x = Input(context, 0);
+    auto y = Output(context, 0);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)), OP_LOGE(context, "Abs: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "Abs: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)), OP_LOGE(context, "Abs: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "Abs: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // x.rank.max
     OP_CHECK_IF(Violates(x.Rank() <= 8),
-                OP_LOGE(context,
-                        "Abs: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "Abs: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& yShape = x.Shape();
+    auto yShape = x.Shape();
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "Abs: y has no valid shape%s [rule y.shape]",
+                OP_LOGE(context, "Abs: y has no valid shape%s [rule y.shape]",
                         Text::Failure(IsShape(yShape), "x.shape", "x.shape", x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     y.SetShape(yShape);
@@ -35,11 +32,10 @@ static ge::graphStatus InferShape4Abs(Context* context)
 
 static ge::graphStatus InferDataType4Abs(gert::InferDataTypeContext* context)
 {
-    const auto x = Input(context, 0);
-    const auto y = Output(context, 0);
+    auto x = Input(context, 0);
+    auto y = Output(context, 0);
 
-    y.SetDtype(Select<DType>(x.Dtype() == ge::DT_COMPLEX32,
-                             ge::DT_FLOAT16,
+    y.SetDtype(Select<DType>(x.Dtype() == ge::DT_COMPLEX32, ge::DT_FLOAT16,
                              Select<DType>(x.Dtype() == ge::DT_COMPLEX64, ge::DT_FLOAT, x.Dtype())));
     return ge::GRAPH_SUCCESS;
 }

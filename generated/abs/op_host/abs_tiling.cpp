@@ -7,7 +7,7 @@
 
 namespace opgen {
 
-static ge::graphStatus Tiling4Abs(gert::TilingContext* context)
+OPGEN_HOT static ge::graphStatus Tiling4Abs(gert::TilingContext* context)
 {
     const Chip chip = ParsedChip(context);
     AbsFacts facts;
@@ -16,25 +16,21 @@ static ge::graphStatus Tiling4Abs(gert::TilingContext* context)
     }
     const plan::Platform platform = PlatformOf(context);
     OP_CHECK_IF(platform.cores < 1 || platform.ubBytes < 1,
-                OP_LOGE(context, "Abs: the platform reports no cores or no UB [rule tiling]"),
-                return ge::GRAPH_FAILED);
+                OP_LOGE(context, "Abs: the platform reports no cores or no UB [rule tiling]"), return ge::GRAPH_FAILED);
     AbsTilingData* const data = ZeroedTilingData<AbsTilingData>(context);
-    OP_CHECK_IF(data == nullptr,
-                OP_LOGE(context, "Abs: there is no room for the tiling data [rule tiling]"),
+    OP_CHECK_IF(data == nullptr, OP_LOGE(context, "Abs: there is no room for the tiling data [rule tiling]"),
                 return ge::GRAPH_FAILED);
 
-    const auto x = Input(context, 0);
-    const auto y = Output(context, 0);
-    const Int buffers = 0;
+    auto x = Input(context, 0);
+    auto y = Output(context, 0);
+    Int buffers = 0;
     const Streamed<1> inputs{x};
     const Streamed<1> outputs{y};
     const plan::Plan planned = plan::Elementwise(platform, OperandsOf(inputs, outputs, buffers), *data);
-    OP_CHECK_IF(planned.error != nullptr,
-                OP_LOGE(context, "Abs: no tiling exists: %s [rule tiling]", planned.error),
+    OP_CHECK_IF(planned.error != nullptr, OP_LOGE(context, "Abs: no tiling exists: %s [rule tiling]", planned.error),
                 return ge::GRAPH_FAILED);
     OP_CHECK_IF(!Commit(context, planned, /* coresWait */ false),
-                OP_LOGE(context, "Abs: the context does not take the plan [rule tiling]"),
-                return ge::GRAPH_FAILED);
+                OP_LOGE(context, "Abs: the context does not take the plan [rule tiling]"), return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;
 }
 

@@ -6,16 +6,16 @@
 
 namespace opgen {
 
-ge::graphStatus CheckAbsTiling(gert::TilingContext* context, AbsFacts&, Chip chip)
+OPGEN_HOT ge::graphStatus CheckAbsTiling(gert::TilingContext* context, AbsFacts&, Chip chip)
 {
-    const auto x = Input(context, 0);
-    const auto y = Output(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto x = Input(context, 0);
+    auto y = Output(context, 0);
+    auto soc = SocOf(context, chip);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)), OP_LOGE(context, "Abs: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "Abs: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)), OP_LOGE(context, "Abs: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "Abs: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // socs
     OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend950)),
                 OP_LOGE(context,
@@ -24,12 +24,7 @@ ge::graphStatus CheckAbsTiling(gert::TilingContext* context, AbsFacts&, Chip chi
                 return ge::GRAPH_FAILED);
     if (Holds(soc == Chip::ascend910b)) {
         // x.dtype
-        OP_CHECK_IF(Violates(OneOf(x.Dtype(),
-                                   ge::DT_BF16,
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
+        OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64,
                                    ge::DT_COMPLEX64)),
                     OP_LOGE(context,
                             "Abs: x has dtype %s, but must have bfloat16, float16, float32, int32, int64 or complex64 "
@@ -39,16 +34,8 @@ ge::graphStatus CheckAbsTiling(gert::TilingContext* context, AbsFacts&, Chip chi
     }
     if (Holds(soc == Chip::ascend950)) {
         // x.dtype
-        OP_CHECK_IF(Violates(OneOf(x.Dtype(),
-                                   ge::DT_BF16,
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_COMPLEX32,
-                                   ge::DT_COMPLEX64)),
+        OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT16,
+                                   ge::DT_INT32, ge::DT_INT64, ge::DT_COMPLEX32, ge::DT_COMPLEX64)),
                     OP_LOGE(context,
                             "Abs: x has dtype %s, but must have bfloat16, float16, float32, int8, int16, int32, int64, "
                             "complex32 or complex64 on ascend950 [rule x.dtype]",
@@ -57,28 +44,24 @@ ge::graphStatus CheckAbsTiling(gert::TilingContext* context, AbsFacts&, Chip chi
     }
     // x.format
     OP_CHECK_IF(Violates(IsPlain(x.StorageFormat())),
-                OP_LOGE(context,
-                        "Abs: x has format %s, but must have a plain format such as ND [rule x.format]",
+                OP_LOGE(context, "Abs: x has format %s, but must have a plain format such as ND [rule x.format]",
                         Text(x.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // y.dtype
     OP_CHECK_IF(Violates(y.Dtype() ==
-                         Select<DType>(x.Dtype() == ge::DT_COMPLEX32,
-                                       ge::DT_FLOAT16,
+                         Select<DType>(x.Dtype() == ge::DT_COMPLEX32, ge::DT_FLOAT16,
                                        Select<DType>(x.Dtype() == ge::DT_COMPLEX64, ge::DT_FLOAT, x.Dtype()))),
                 OP_LOGE(context,
                         "Abs: y has dtype %s, but must have %s (float16 if x.dtype == complex32 else float32 if "
                         "x.dtype == complex64 else x.dtype) [rule y.dtype]",
                         Text(y.Dtype()).c_str(),
-                        Text(Select<DType>(x.Dtype() == ge::DT_COMPLEX32,
-                                           ge::DT_FLOAT16,
+                        Text(Select<DType>(x.Dtype() == ge::DT_COMPLEX32, ge::DT_FLOAT16,
                                            Select<DType>(x.Dtype() == ge::DT_COMPLEX64, ge::DT_FLOAT, x.Dtype())))
                             .c_str()),
                 return ge::GRAPH_FAILED);
     // y.format
     OP_CHECK_IF(Violates(IsPlain(y.StorageFormat())),
-                OP_LOGE(context,
-                        "Abs: y has format %s, but must have a plain format such as ND [rule y.format]",
+                OP_LOGE(context, "Abs: y has format %s, but must have a plain format such as ND [rule y.format]",
                         Text(y.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.shape.known
@@ -89,17 +72,13 @@ ge::graphStatus CheckAbsTiling(gert::TilingContext* context, AbsFacts&, Chip chi
                 return ge::GRAPH_FAILED);
     // x.rank.max
     OP_CHECK_IF(Violates(x.Rank() <= 8),
-                OP_LOGE(context,
-                        "Abs: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "Abs: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& yShape = x.Shape();
+    auto yShape = x.Shape();
     // y.shape.given
     OP_CHECK_IF(Violates(y.Shape() == yShape),
-                OP_LOGE(context,
-                        "Abs: y has shape %s, but must have %s [rule y.shape.given]",
-                        Text(y.Shape()).c_str(),
+                OP_LOGE(context, "Abs: y has shape %s, but must have %s [rule y.shape.given]", Text(y.Shape()).c_str(),
                         Text(yShape).c_str()),
                 return ge::GRAPH_FAILED);
     // tiling.y.size
@@ -107,10 +86,8 @@ ge::graphStatus CheckAbsTiling(gert::TilingContext* context, AbsFacts&, Chip chi
                 OP_LOGE(context,
                         "Abs: elementwise tiling needs y (%s) to have at most 2^56 elements%s [rule tiling.y.size]",
                         Text(y.Shape()).c_str(),
-                        Text::Failure(Prod(Each(yShape)) <= 72057594037927936,
-                                      "prod(y.shape) <= 72057594037927936",
-                                      "y.shape",
-                                      yShape)
+                        Text::Failure(Prod(Each(yShape)) <= 72057594037927936, "prod(y.shape) <= 72057594037927936",
+                                      "y.shape", yShape)
                             .c_str()),
                 return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;

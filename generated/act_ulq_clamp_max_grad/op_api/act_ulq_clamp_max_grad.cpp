@@ -11,25 +11,25 @@ namespace opgen {
 static aclnnStatus AllocateActULQClampMaxGrad(const aclTensor* yGradArg, const aclTensor* clampMaxMaskArg,
                                               const aclTensor* xClampedLossArg, Allocation& outputs)
 {
-    const auto yGrad = Argument(yGradArg);
-    const auto clampMaxMask = Argument(clampMaxMaskArg);
-    const auto xClampedLoss = Argument(xClampedLossArg);
+    auto yGrad = Argument(yGradArg);
+    auto clampMaxMask = Argument(clampMaxMaskArg);
+    auto xClampedLoss = Argument(xClampedLossArg);
 
     // y_grad.present
-    OP_CHECK_IF(Violates(Present(yGrad)),
+    OP_CHECK_IF(Missing(yGrad),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "ActULQClampMaxGrad: y_grad is missing [rule y_grad.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // clamp_max_mask.present
-    OP_CHECK_IF(Violates(Present(clampMaxMask)),
+    OP_CHECK_IF(Missing(clampMaxMask),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR,
                         "ActULQClampMaxGrad: clamp_max_mask is missing [rule clamp_max_mask.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // x_clamped_loss.present
-    OP_CHECK_IF(Violates(Present(xClampedLoss)),
+    OP_CHECK_IF(Missing(xClampedLoss),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR,
                         "ActULQClampMaxGrad: x_clamped_loss is missing [rule x_clamped_loss.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
-    const auto& clampMaxGradShape = Items();
+    auto clampMaxGradShape = Items();
     outputs.Add(clampMaxGradShape, yGrad.Dtype(), ge::FORMAT_ND);
     OP_CHECK_IF(outputs.Why() != nullptr,
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID, "ActULQClampMaxGrad: cannot allocate an output: %s", outputs.Why()),
@@ -55,8 +55,7 @@ const aclTensor* ActULQClampMaxGrad(const aclTensor* yGrad, const aclTensor* cla
     const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(ActULQClampMaxGrad,
                                                            OP_INPUT(yGrad, clampMaxMask, xClampedLoss),
                                                            OP_OUTPUT(clampMaxGrad));
-    OP_CHECK_IF(status != ACLNN_SUCCESS,
-                OP_LOGE(status, "ActULQClampMaxGrad: the kernel cannot be queued"),
+    OP_CHECK_IF(status != ACLNN_SUCCESS, OP_LOGE(status, "ActULQClampMaxGrad: the kernel cannot be queued"),
                 return nullptr);
     return clampMaxGrad;
 }

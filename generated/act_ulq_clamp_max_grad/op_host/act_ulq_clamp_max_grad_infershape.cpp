@@ -6,27 +6,26 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4ActULQClampMaxGrad(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4ActULQClampMaxGrad(Context* context)
 {
-    const auto yGrad = Input(context, 0);
-    const auto clampMaxMask = Input(context, 1);
-    const auto xClampedLoss = Input(context, 2);
-    const auto clampMaxGrad = Output(context, 0);
+    auto yGrad = Input(context, 0);
+    auto clampMaxMask = Input(context, 1);
+    auto xClampedLoss = Input(context, 2);
+    auto clampMaxGrad = Output(context, 0);
 
     // y_grad.present
-    OP_CHECK_IF(Violates(Present(yGrad)),
-                OP_LOGE(context, "ActULQClampMaxGrad: y_grad is missing [rule y_grad.present]"),
+    OP_CHECK_IF(Missing(yGrad), OP_LOGE(context, "ActULQClampMaxGrad: y_grad is missing [rule y_grad.present]"),
                 return ge::GRAPH_FAILED);
     // clamp_max_mask.present
-    OP_CHECK_IF(Violates(Present(clampMaxMask)),
+    OP_CHECK_IF(Missing(clampMaxMask),
                 OP_LOGE(context, "ActULQClampMaxGrad: clamp_max_mask is missing [rule clamp_max_mask.present]"),
                 return ge::GRAPH_FAILED);
     // x_clamped_loss.present
-    OP_CHECK_IF(Violates(Present(xClampedLoss)),
+    OP_CHECK_IF(Missing(xClampedLoss),
                 OP_LOGE(context, "ActULQClampMaxGrad: x_clamped_loss is missing [rule x_clamped_loss.present]"),
                 return ge::GRAPH_FAILED);
     // clamp_max_grad.present
-    OP_CHECK_IF(Violates(Present(clampMaxGrad)),
+    OP_CHECK_IF(Missing(clampMaxGrad),
                 OP_LOGE(context, "ActULQClampMaxGrad: clamp_max_grad is missing [rule clamp_max_grad.present]"),
                 return ge::GRAPH_FAILED);
     // y_grad.rank.max
@@ -34,44 +33,40 @@ static ge::graphStatus InferShape4ActULQClampMaxGrad(Context* context)
         Violates(yGrad.Rank() <= 8),
         OP_LOGE(context,
                 "ActULQClampMaxGrad: y_grad has rank %s (shape %s), but must have at most 8 [rule y_grad.rank.max]",
-                Text(yGrad.Rank()).c_str(),
-                Text(yGrad.Shape()).c_str()),
+                Text(yGrad.Rank()).c_str(), Text(yGrad.Shape()).c_str()),
         return ge::GRAPH_FAILED);
     // clamp_max_mask.rank.max
     OP_CHECK_IF(Violates(clampMaxMask.Rank() <= 8),
                 OP_LOGE(context,
                         "ActULQClampMaxGrad: clamp_max_mask has rank %s (shape %s), but must have at most 8 [rule "
                         "clamp_max_mask.rank.max]",
-                        Text(clampMaxMask.Rank()).c_str(),
-                        Text(clampMaxMask.Shape()).c_str()),
+                        Text(clampMaxMask.Rank()).c_str(), Text(clampMaxMask.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // x_clamped_loss.rank.max
     OP_CHECK_IF(Violates(xClampedLoss.Rank() <= 8),
                 OP_LOGE(context,
                         "ActULQClampMaxGrad: x_clamped_loss has rank %s (shape %s), but must have at most 8 [rule "
                         "x_clamped_loss.rank.max]",
-                        Text(xClampedLoss.Rank()).c_str(),
-                        Text(xClampedLoss.Shape()).c_str()),
+                        Text(xClampedLoss.Rank()).c_str(), Text(xClampedLoss.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& broadcastShape = MergedShape(yGrad.Shape(), clampMaxMask.Shape(), xClampedLoss.Shape());
+    auto broadcastShape = MergedShape(yGrad.Shape(), clampMaxMask.Shape(), xClampedLoss.Shape());
     // broadcast
     OP_CHECK_IF(Violates(Ok(broadcastShape)),
                 OP_LOGE(context,
                         "ActULQClampMaxGrad: the shapes of y_grad %s, clamp_max_mask %s and x_clamped_loss %s must be "
                         "equal [rule broadcast]",
-                        Text(yGrad.Shape()).c_str(),
-                        Text(clampMaxMask.Shape()).c_str(),
+                        Text(yGrad.Shape()).c_str(), Text(clampMaxMask.Shape()).c_str(),
                         Text(xClampedLoss.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& clampMaxGradShape = Items();
+    auto clampMaxGradShape = Items();
     clampMaxGrad.SetShape(clampMaxGradShape);
     return ge::GRAPH_SUCCESS;
 }
 
 static ge::graphStatus InferDataType4ActULQClampMaxGrad(gert::InferDataTypeContext* context)
 {
-    const auto yGrad = Input(context, 0);
-    const auto clampMaxGrad = Output(context, 0);
+    auto yGrad = Input(context, 0);
+    auto clampMaxGrad = Output(context, 0);
 
     clampMaxGrad.SetDtype(yGrad.Dtype());
     return ge::GRAPH_SUCCESS;

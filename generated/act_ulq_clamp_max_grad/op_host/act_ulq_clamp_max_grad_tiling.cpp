@@ -7,7 +7,7 @@
 
 namespace opgen {
 
-static ge::graphStatus Tiling4ActULQClampMaxGrad(gert::TilingContext* context)
+OPGEN_HOT static ge::graphStatus Tiling4ActULQClampMaxGrad(gert::TilingContext* context)
 {
     const Chip chip = ParsedChip(context);
     ActULQClampMaxGradFacts facts;
@@ -23,18 +23,18 @@ static ge::graphStatus Tiling4ActULQClampMaxGrad(gert::TilingContext* context)
                 OP_LOGE(context, "ActULQClampMaxGrad: there is no room for the tiling data [rule tiling]"),
                 return ge::GRAPH_FAILED);
 
-    const auto yGrad = Input(context, 0);
-    const auto clampMaxMask = Input(context, 1);
-    const auto xClampedLoss = Input(context, 2);
-    const auto clampMaxGrad = Output(context, 0);
-    const Int buffers = 0;
-    const auto& axis = Range(yGrad.Rank());
+    auto yGrad = Input(context, 0);
+    auto clampMaxMask = Input(context, 1);
+    auto xClampedLoss = Input(context, 2);
+    auto clampMaxGrad = Output(context, 0);
+    Int buffers = 0;
+    auto axis = Range(yGrad.Rank());
     const Streamed<3> inputs{yGrad, clampMaxMask, xClampedLoss};
     const Streamed<1> outputs{clampMaxGrad};
     const char* const failure = FirstFailure(buffers, axis);
-    const plan::Plan planned =
-        failure != nullptr ? NoPlan(failure)
-                           : plan::Reduce(platform, OperandsOf(inputs, outputs, buffers), AxisMask(axis), *data);
+    const plan::Plan planned = failure != nullptr ? NoPlan(failure)
+                                                  : plan::Reduce(platform, OperandsOf(inputs, outputs, buffers),
+                                                                 AxisMask(axis), *data);
     OP_CHECK_IF(planned.error != nullptr,
                 OP_LOGE(context, "ActULQClampMaxGrad: no tiling exists: %s [rule tiling]", planned.error),
                 return ge::GRAPH_FAILED);

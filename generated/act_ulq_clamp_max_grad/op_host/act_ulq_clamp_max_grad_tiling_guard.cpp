@@ -6,28 +6,28 @@
 
 namespace opgen {
 
-ge::graphStatus CheckActULQClampMaxGradTiling(gert::TilingContext* context, ActULQClampMaxGradFacts&, Chip chip)
+OPGEN_HOT ge::graphStatus CheckActULQClampMaxGradTiling(gert::TilingContext* context, ActULQClampMaxGradFacts&,
+                                                        Chip chip)
 {
-    const auto yGrad = Input(context, 0);
-    const auto clampMaxMask = Input(context, 1);
-    const auto xClampedLoss = Input(context, 2);
-    const auto clampMaxGrad = Output(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto yGrad = Input(context, 0);
+    auto clampMaxMask = Input(context, 1);
+    auto xClampedLoss = Input(context, 2);
+    auto clampMaxGrad = Output(context, 0);
+    auto soc = SocOf(context, chip);
 
     // y_grad.present
-    OP_CHECK_IF(Violates(Present(yGrad)),
-                OP_LOGE(context, "ActULQClampMaxGrad: y_grad is missing [rule y_grad.present]"),
+    OP_CHECK_IF(Missing(yGrad), OP_LOGE(context, "ActULQClampMaxGrad: y_grad is missing [rule y_grad.present]"),
                 return ge::GRAPH_FAILED);
     // clamp_max_mask.present
-    OP_CHECK_IF(Violates(Present(clampMaxMask)),
+    OP_CHECK_IF(Missing(clampMaxMask),
                 OP_LOGE(context, "ActULQClampMaxGrad: clamp_max_mask is missing [rule clamp_max_mask.present]"),
                 return ge::GRAPH_FAILED);
     // x_clamped_loss.present
-    OP_CHECK_IF(Violates(Present(xClampedLoss)),
+    OP_CHECK_IF(Missing(xClampedLoss),
                 OP_LOGE(context, "ActULQClampMaxGrad: x_clamped_loss is missing [rule x_clamped_loss.present]"),
                 return ge::GRAPH_FAILED);
     // clamp_max_grad.present
-    OP_CHECK_IF(Violates(Present(clampMaxGrad)),
+    OP_CHECK_IF(Missing(clampMaxGrad),
                 OP_LOGE(context, "ActULQClampMaxGrad: clamp_max_grad is missing [rule clamp_max_grad.present]"),
                 return ge::GRAPH_FAILED);
     // socs
@@ -55,8 +55,7 @@ ge::graphStatus CheckActULQClampMaxGradTiling(gert::TilingContext* context, ActU
                 OP_LOGE(context,
                         "ActULQClampMaxGrad: clamp_max_mask has dtype %s, but must have %s (y_grad.dtype) or bool "
                         "[rule clamp_max_mask.dtype]",
-                        Text(clampMaxMask.Dtype()).c_str(),
-                        Text(yGrad.Dtype()).c_str()),
+                        Text(clampMaxMask.Dtype()).c_str(), Text(yGrad.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // clamp_max_mask.format
     OP_CHECK_IF(Violates(IsPlain(clampMaxMask.StorageFormat())),
@@ -70,8 +69,7 @@ ge::graphStatus CheckActULQClampMaxGradTiling(gert::TilingContext* context, ActU
                 OP_LOGE(context,
                         "ActULQClampMaxGrad: x_clamped_loss has dtype %s, but must have %s (y_grad.dtype) [rule "
                         "x_clamped_loss.dtype]",
-                        Text(xClampedLoss.Dtype()).c_str(),
-                        Text(yGrad.Dtype()).c_str()),
+                        Text(xClampedLoss.Dtype()).c_str(), Text(yGrad.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // x_clamped_loss.format
     OP_CHECK_IF(Violates(IsPlain(xClampedLoss.StorageFormat())),
@@ -85,8 +83,7 @@ ge::graphStatus CheckActULQClampMaxGradTiling(gert::TilingContext* context, ActU
                 OP_LOGE(context,
                         "ActULQClampMaxGrad: clamp_max_grad has dtype %s, but must have %s (y_grad.dtype) [rule "
                         "clamp_max_grad.dtype]",
-                        Text(clampMaxGrad.Dtype()).c_str(),
-                        Text(yGrad.Dtype()).c_str()),
+                        Text(clampMaxGrad.Dtype()).c_str(), Text(yGrad.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // clamp_max_grad.format
     OP_CHECK_IF(Violates(IsPlain(clampMaxGrad.StorageFormat())),
@@ -107,8 +104,7 @@ ge::graphStatus CheckActULQClampMaxGradTiling(gert::TilingContext* context, ActU
         Violates(yGrad.Rank() <= 8),
         OP_LOGE(context,
                 "ActULQClampMaxGrad: y_grad has rank %s (shape %s), but must have at most 8 [rule y_grad.rank.max]",
-                Text(yGrad.Rank()).c_str(),
-                Text(yGrad.Shape()).c_str()),
+                Text(yGrad.Rank()).c_str(), Text(yGrad.Shape()).c_str()),
         return ge::GRAPH_FAILED);
     // clamp_max_mask.shape.known
     OP_CHECK_IF(Violates(IsConcrete(clampMaxMask.Shape())),
@@ -122,8 +118,7 @@ ge::graphStatus CheckActULQClampMaxGradTiling(gert::TilingContext* context, ActU
                 OP_LOGE(context,
                         "ActULQClampMaxGrad: clamp_max_mask has rank %s (shape %s), but must have at most 8 [rule "
                         "clamp_max_mask.rank.max]",
-                        Text(clampMaxMask.Rank()).c_str(),
-                        Text(clampMaxMask.Shape()).c_str()),
+                        Text(clampMaxMask.Rank()).c_str(), Text(clampMaxMask.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // x_clamped_loss.shape.known
     OP_CHECK_IF(Violates(IsConcrete(xClampedLoss.Shape())),
@@ -137,27 +132,24 @@ ge::graphStatus CheckActULQClampMaxGradTiling(gert::TilingContext* context, ActU
                 OP_LOGE(context,
                         "ActULQClampMaxGrad: x_clamped_loss has rank %s (shape %s), but must have at most 8 [rule "
                         "x_clamped_loss.rank.max]",
-                        Text(xClampedLoss.Rank()).c_str(),
-                        Text(xClampedLoss.Shape()).c_str()),
+                        Text(xClampedLoss.Rank()).c_str(), Text(xClampedLoss.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& broadcastShape = MergedShape(yGrad.Shape(), clampMaxMask.Shape(), xClampedLoss.Shape());
+    auto broadcastShape = MergedShape(yGrad.Shape(), clampMaxMask.Shape(), xClampedLoss.Shape());
     // broadcast
     OP_CHECK_IF(Violates(Ok(broadcastShape)),
                 OP_LOGE(context,
                         "ActULQClampMaxGrad: the shapes of y_grad %s, clamp_max_mask %s and x_clamped_loss %s must be "
                         "equal [rule broadcast]",
-                        Text(yGrad.Shape()).c_str(),
-                        Text(clampMaxMask.Shape()).c_str(),
+                        Text(yGrad.Shape()).c_str(), Text(clampMaxMask.Shape()).c_str(),
                         Text(xClampedLoss.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& clampMaxGradShape = Items();
+    auto clampMaxGradShape = Items();
     // clamp_max_grad.shape.given
     OP_CHECK_IF(
         Violates(clampMaxGrad.Shape() == clampMaxGradShape),
         OP_LOGE(context,
                 "ActULQClampMaxGrad: clamp_max_grad has shape %s, but must have %s [rule clamp_max_grad.shape.given]",
-                Text(clampMaxGrad.Shape()).c_str(),
-                Text(clampMaxGradShape).c_str()),
+                Text(clampMaxGrad.Shape()).c_str(), Text(clampMaxGradShape).c_str()),
         return ge::GRAPH_FAILED);
     // tiling.y_grad.size
     OP_CHECK_IF(Violates(yGrad.Numel() <= 72057594037927936),
@@ -165,10 +157,8 @@ ge::graphStatus CheckActULQClampMaxGradTiling(gert::TilingContext* context, ActU
                         "ActULQClampMaxGrad: reduce tiling needs y_grad (%s) to have at most 2^56 elements%s [rule "
                         "tiling.y_grad.size]",
                         Text(yGrad.Shape()).c_str(),
-                        Text::Failure(yGrad.Numel() <= 72057594037927936,
-                                      "y_grad.numel <= 72057594037927936",
-                                      "y_grad.numel",
-                                      yGrad.Numel())
+                        Text::Failure(yGrad.Numel() <= 72057594037927936, "y_grad.numel <= 72057594037927936",
+                                      "y_grad.numel", yGrad.Numel())
                             .c_str()),
                 return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;

@@ -11,115 +11,75 @@ namespace opgen {
 
 static aclnnStatus CheckAclnnCat(const aclTensorList* tensorsArg, int64_t dimArg, aclTensor* outArg)
 {
-    const auto tensors = Argument(tensorsArg);
-    const auto dim = Argument(dimArg);
-    const auto out = Argument(outArg);
-    const auto soc = CurrentSoc();
+    auto tensors = Argument(tensorsArg);
+    auto dim = Argument(dimArg);
+    auto out = Argument(outArg);
+    auto soc = CurrentSoc();
 
     // tensors.present
-    OP_CHECK_IF(Violates(Present(tensors)),
+    OP_CHECK_IF(Missing(tensors),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnCat: tensors is a null pointer [rule tensors.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     for (const int64_t index : Indices(tensors.Len())) {
         // tensors.present
-        OP_CHECK_IF(Violates(Present(tensors.At(index))),
-                    OP_LOGE(ACLNN_ERR_PARAM_NULLPTR,
-                            "aclnnCat: tensors[%s] is a null pointer [rule tensors.present]",
+        OP_CHECK_IF(Missing(tensors.At(index)),
+                    OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnCat: tensors[%s] is a null pointer [rule tensors.present]",
                             Text(index).c_str()),
                     return ACLNN_ERR_PARAM_NULLPTR);
     }
     // out.present
-    OP_CHECK_IF(Violates(Present(out)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnCat: out is a null pointer [rule out.present]"),
+    OP_CHECK_IF(Missing(out), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnCat: out is a null pointer [rule out.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // socs
-    OP_CHECK_IF(
-        Violates(OneOf(soc, Chip::ascend910, Chip::ascend910b, Chip::ascend950)),
-        OP_LOGE(
-            ACLNN_ERR_PARAM_INVALID,
-            "aclnnCat: the chip is %s, but the operator runs only on ascend910, ascend910b and ascend950 [rule socs]",
-            Text(soc).c_str()),
-        return ACLNN_ERR_PARAM_INVALID);
+    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::ascend910,
+                               Chip::ascend310p)),
+                OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                        "aclnnCat: the chip is %s, but the operator runs only on ascend910b, ascend910_93, ascend950, "
+                        "ascend910 and ascend310p [rule socs]",
+                        Text(soc).c_str()),
+                return ACLNN_ERR_PARAM_INVALID);
     // tensors.list.min
     OP_CHECK_IF(Violates(tensors.Len() >= 1),
-                OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                        "aclnnCat: tensors has %s tensors, but must have at least 1 [rule tensors.list.min]",
-                        Text(tensors.Len()).c_str()),
+                OP_LOGE(ACLNN_ERR_PARAM_INVALID, "aclnnCat: tensors is an empty list [rule tensors.list.min]"),
                 return ACLNN_ERR_PARAM_INVALID);
-    if (Holds(soc == Chip::ascend910)) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93))) {
         for (const int64_t index : Indices(tensors.Len())) {
             // tensors.dtype
-            OP_CHECK_IF(Violates(OneOf(tensors.At(index).Dtype(),
-                                       ge::DT_FLOAT16,
-                                       ge::DT_FLOAT,
-                                       ge::DT_DOUBLE,
-                                       ge::DT_INT8,
-                                       ge::DT_INT16,
-                                       ge::DT_INT32,
-                                       ge::DT_INT64,
-                                       ge::DT_UINT8,
-                                       ge::DT_BOOL,
-                                       ge::DT_COMPLEX64)),
+            OP_CHECK_IF(Violates(OneOf(tensors.At(index).Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_DOUBLE,
+                                       ge::DT_INT8, ge::DT_INT16, ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL,
+                                       ge::DT_COMPLEX64, ge::DT_BF16)),
                         OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                                "aclnnCat: tensors[%s] has dtype %s, but must have float16, float32, float64, int8, "
-                                "int16, int32, int64, uint8, bool or complex64 on ascend910 [rule tensors.dtype]",
-                                Text(index).c_str(),
-                                Text(tensors.At(index).Dtype()).c_str()),
+                                "aclnnCat: tensors[%s] has dtype %s, but must have float32, float16, float64, int8, "
+                                "int16, int32, int64, uint8, bool, complex64 or bfloat16 on %s [rule tensors.dtype]",
+                                Text(index).c_str(), Text(tensors.At(index).Dtype()).c_str(), Text(soc).c_str()),
                         return ACLNN_ERR_PARAM_INVALID);
-        }
-    }
-    if (Holds(soc == Chip::ascend910b)) {
-        for (const int64_t index : Indices(tensors.Len())) {
-            // tensors.dtype
-            OP_CHECK_IF(
-                Violates(OneOf(tensors.At(index).Dtype(),
-                               ge::DT_FLOAT16,
-                               ge::DT_FLOAT,
-                               ge::DT_DOUBLE,
-                               ge::DT_INT8,
-                               ge::DT_INT16,
-                               ge::DT_INT32,
-                               ge::DT_INT64,
-                               ge::DT_UINT8,
-                               ge::DT_BOOL,
-                               ge::DT_COMPLEX64,
-                               ge::DT_BF16)),
-                OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                        "aclnnCat: tensors[%s] has dtype %s, but must have float16, float32, float64, int8, int16, "
-                        "int32, int64, uint8, bool, complex64 or bfloat16 on ascend910b [rule tensors.dtype]",
-                        Text(index).c_str(),
-                        Text(tensors.At(index).Dtype()).c_str()),
-                return ACLNN_ERR_PARAM_INVALID);
         }
     }
     if (Holds(soc == Chip::ascend950)) {
         for (const int64_t index : Indices(tensors.Len())) {
             // tensors.dtype
-            OP_CHECK_IF(Violates(OneOf(tensors.At(index).Dtype(),
-                                       ge::DT_FLOAT16,
-                                       ge::DT_FLOAT,
-                                       ge::DT_DOUBLE,
-                                       ge::DT_INT8,
-                                       ge::DT_INT16,
-                                       ge::DT_INT32,
-                                       ge::DT_INT64,
-                                       ge::DT_UINT8,
-                                       ge::DT_BOOL,
-                                       ge::DT_COMPLEX64,
-                                       ge::DT_BF16,
-                                       ge::DT_UINT16,
-                                       ge::DT_UINT32,
-                                       ge::DT_UINT64,
-                                       ge::DT_FLOAT8_E4M3FN,
-                                       ge::DT_FLOAT8_E5M2,
-                                       ge::DT_FLOAT8_E8M0,
-                                       ge::DT_HIFLOAT8)),
+            OP_CHECK_IF(Violates(OneOf(tensors.At(index).Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_DOUBLE,
+                                       ge::DT_INT8, ge::DT_INT16, ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL,
+                                       ge::DT_COMPLEX64, ge::DT_BF16, ge::DT_UINT16, ge::DT_UINT32, ge::DT_UINT64,
+                                       ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E5M2, ge::DT_FLOAT8_E8M0, ge::DT_HIFLOAT8)),
                         OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                                "aclnnCat: tensors[%s] has dtype %s, but must have float16, float32, float64, int8, "
+                                "aclnnCat: tensors[%s] has dtype %s, but must have float32, float16, float64, int8, "
                                 "int16, int32, int64, uint8, bool, complex64, bfloat16, uint16, uint32, uint64, "
                                 "float8_e4m3fn, float8_e5m2, float8_e8m0 or hifloat8 on ascend950 [rule tensors.dtype]",
-                                Text(index).c_str(),
-                                Text(tensors.At(index).Dtype()).c_str()),
+                                Text(index).c_str(), Text(tensors.At(index).Dtype()).c_str()),
+                        return ACLNN_ERR_PARAM_INVALID);
+        }
+    }
+    if (Holds(OneOf(soc, Chip::ascend910, Chip::ascend310p))) {
+        for (const int64_t index : Indices(tensors.Len())) {
+            // tensors.dtype
+            OP_CHECK_IF(Violates(OneOf(tensors.At(index).Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_DOUBLE,
+                                       ge::DT_INT8, ge::DT_INT16, ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL,
+                                       ge::DT_COMPLEX64)),
+                        OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                                "aclnnCat: tensors[%s] has dtype %s, but must have float32, float16, float64, int8, "
+                                "int16, int32, int64, uint8, bool or complex64 on %s [rule tensors.dtype]",
+                                Text(index).c_str(), Text(tensors.At(index).Dtype()).c_str(), Text(soc).c_str()),
                         return ACLNN_ERR_PARAM_INVALID);
         }
     }
@@ -130,75 +90,41 @@ static aclnnStatus CheckAclnnCat(const aclTensorList* tensorsArg, int64_t dimArg
             OP_LOGE(
                 ACLNN_ERR_PARAM_INVALID,
                 "aclnnCat: tensors[%s] has format %s, but must have a plain format such as ND [rule tensors.format]",
-                Text(index).c_str(),
-                Text(tensors.At(index).StorageFormat()).c_str()),
+                Text(index).c_str(), Text(tensors.At(index).StorageFormat()).c_str()),
             return ACLNN_ERR_PARAM_INVALID);
     }
-    if (Holds(soc == Chip::ascend910)) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93))) {
         // out.dtype
-        OP_CHECK_IF(Violates(OneOf(out.Dtype(),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_DOUBLE,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL,
-                                   ge::DT_COMPLEX64)),
-                    OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnCat: out has dtype %s, but must have float16, float32, float64, int8, int16, int32, "
-                            "int64, uint8, bool or complex64 on ascend910 [rule out.dtype]",
-                            Text(out.Dtype()).c_str()),
-                    return ACLNN_ERR_PARAM_INVALID);
-    }
-    if (Holds(soc == Chip::ascend910b)) {
-        // out.dtype
-        OP_CHECK_IF(Violates(OneOf(out.Dtype(),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_DOUBLE,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL,
-                                   ge::DT_COMPLEX64,
+        OP_CHECK_IF(Violates(OneOf(out.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_DOUBLE, ge::DT_INT8, ge::DT_INT16,
+                                   ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_COMPLEX64,
                                    ge::DT_BF16)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnCat: out has dtype %s, but must have float16, float32, float64, int8, int16, int32, "
-                            "int64, uint8, bool, complex64 or bfloat16 on ascend910b [rule out.dtype]",
-                            Text(out.Dtype()).c_str()),
+                            "aclnnCat: out has dtype %s, but must have float32, float16, float64, int8, int16, int32, "
+                            "int64, uint8, bool, complex64 or bfloat16 on %s [rule out.dtype]",
+                            Text(out.Dtype()).c_str(), Text(soc).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
     if (Holds(soc == Chip::ascend950)) {
         // out.dtype
-        OP_CHECK_IF(Violates(OneOf(out.Dtype(),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_DOUBLE,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL,
-                                   ge::DT_COMPLEX64,
-                                   ge::DT_BF16,
-                                   ge::DT_UINT16,
-                                   ge::DT_UINT32,
-                                   ge::DT_UINT64,
-                                   ge::DT_FLOAT8_E4M3FN,
-                                   ge::DT_FLOAT8_E5M2,
-                                   ge::DT_FLOAT8_E8M0,
-                                   ge::DT_HIFLOAT8)),
+        OP_CHECK_IF(Violates(OneOf(out.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_DOUBLE, ge::DT_INT8, ge::DT_INT16,
+                                   ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_COMPLEX64, ge::DT_BF16,
+                                   ge::DT_UINT16, ge::DT_UINT32, ge::DT_UINT64, ge::DT_FLOAT8_E4M3FN,
+                                   ge::DT_FLOAT8_E5M2, ge::DT_FLOAT8_E8M0, ge::DT_HIFLOAT8)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnCat: out has dtype %s, but must have float16, float32, float64, int8, int16, int32, "
+                            "aclnnCat: out has dtype %s, but must have float32, float16, float64, int8, int16, int32, "
                             "int64, uint8, bool, complex64, bfloat16, uint16, uint32, uint64, float8_e4m3fn, "
                             "float8_e5m2, float8_e8m0 or hifloat8 on ascend950 [rule out.dtype]",
                             Text(out.Dtype()).c_str()),
+                    return ACLNN_ERR_PARAM_INVALID);
+    }
+    if (Holds(OneOf(soc, Chip::ascend910, Chip::ascend310p))) {
+        // out.dtype
+        OP_CHECK_IF(Violates(OneOf(out.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_DOUBLE, ge::DT_INT8, ge::DT_INT16,
+                                   ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_COMPLEX64)),
+                    OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                            "aclnnCat: out has dtype %s, but must have float32, float16, float64, int8, int16, int32, "
+                            "int64, uint8, bool or complex64 on %s [rule out.dtype]",
+                            Text(out.Dtype()).c_str(), Text(soc).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
     // out.format
@@ -213,16 +139,14 @@ static aclnnStatus CheckAclnnCat(const aclTensorList* tensorsArg, int64_t dimArg
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                             "aclnnCat: tensors[%s] has shape %s, but every dim must be known and not negative [rule "
                             "tensors.shape.known]",
-                            Text(index).c_str(),
-                            Text(tensors.At(index).Shape()).c_str()),
+                            Text(index).c_str(), Text(tensors.At(index).Shape()).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
         // tensors.rank.min
         OP_CHECK_IF(
             Violates(tensors.At(index).Rank() >= 1),
             OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                     "aclnnCat: tensors[%s] has rank %s (shape %s), but must have at least 1 [rule tensors.rank.min]",
-                    Text(index).c_str(),
-                    Text(tensors.At(index).Rank()).c_str(),
+                    Text(index).c_str(), Text(tensors.At(index).Rank()).c_str(),
                     Text(tensors.At(index).Shape()).c_str()),
             return ACLNN_ERR_PARAM_INVALID);
         // tensors.rank.max
@@ -230,82 +154,100 @@ static aclnnStatus CheckAclnnCat(const aclTensorList* tensorsArg, int64_t dimArg
             Violates(tensors.At(index).Rank() <= 8),
             OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                     "aclnnCat: tensors[%s] has rank %s (shape %s), but must have at most 8 [rule tensors.rank.max]",
-                    Text(index).c_str(),
-                    Text(tensors.At(index).Rank()).c_str(),
+                    Text(index).c_str(), Text(tensors.At(index).Rank()).c_str(),
                     Text(tensors.At(index).Shape()).c_str()),
             return ACLNN_ERR_PARAM_INVALID);
     }
-    const DType t = Promote(Each(tensors));
-    // check.b8fa
-    OP_CHECK_IF(Violates(CanCast(t, out.Dtype())),
-                OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                        "aclnnCat: can_cast(T, out) must hold (T = promote(*tensors) = %s, tensors = %s, out = %s)%s "
-                        "[rule check.b8fa]",
-                        Text(t).c_str(),
-                        Text(Shapes(tensors)).c_str(),
-                        Text(out.Dtype()).c_str(),
-                        Text::Failure(CanCast(t, out.Dtype())).c_str()),
-                return ACLNN_ERR_PARAM_INVALID);
     ListOf<ApiTensor> keptItems;
     for (const int64_t at : keptItems.Over(tensors)) {
-        const auto t2 = tensors.At(at);
-        if (keptItems.Keeps(t2.Shape() != Items(0))) {
-            keptItems.Add(t2);
+        auto t = tensors.At(at);
+        if (keptItems.Keeps(t.Shape() != IntList(0))) {
+            keptItems.Add(t);
         }
     }
     const auto& kept = keptItems.Result();
-    const auto& outShape = Select<Dims>(kept.Len() > 0, Concat(Shapes(kept), dim), Items(0));
+    // one_format
+    {
+        AllOf all;
+        for (const int64_t at : all.Over(kept)) {
+            auto t = kept.At(at);
+            all.Add(t.StorageFormat() == out.StorageFormat());
+        }
+        OP_CHECK_IF(Violates(all.Result()),
+                    OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                            "aclnnCat: every one of tensors must have the format of out (%s) [rule one_format]",
+                            Text(out.StorageFormat()).c_str()),
+                    return ACLNN_ERR_PARAM_INVALID);
+    }
+    DType t = Select<DType>(kept.Len() > 0, Promote(Each(kept)), out.Dtype());
+    // has_kernel
+    OP_CHECK_IF(Violates(t != ge::DT_COMPLEX128),
+                OP_LOGE(ACLNN_ERR_PARAM_INVALID, "aclnnCat: no kernel joins complex64 with float64%s [rule has_kernel]",
+                        Text::Failure(t != ge::DT_COMPLEX128, "T != complex128",
+                                      "T = promote(*kept) if len(kept) > 0 else out.dtype", t, "tensors",
+                                      Shapes(tensors), "out.dtype", out.Dtype())
+                            .c_str()),
+                return ACLNN_ERR_PARAM_INVALID);
+    // out_cast
+    OP_CHECK_IF(Violates(CanCast(t, out.Dtype())),
+                OP_LOGE(ACLNN_ERR_PARAM_INVALID, "aclnnCat: the result (%s) cannot be cast to %s [rule out_cast]",
+                        Text(t).c_str(), Text(out.Dtype()).c_str()),
+                return ACLNN_ERR_PARAM_INVALID);
+    auto outShape = Select<Dims>(kept.Len() > 0, Concat(Shapes(kept), dim), IntList(0));
     // out.shape
     OP_CHECK_IF(Violates(IsShape(outShape)),
-                OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                        "aclnnCat: out has no valid shape%s [rule out.shape]",
-                        Text::Failure(IsShape(outShape),
-                                      "concat(kept, dim) if len(kept) > 0 else [0]",
-                                      "tensors",
-                                      Shapes(tensors),
-                                      "dim",
-                                      dim)
+                OP_LOGE(ACLNN_ERR_PARAM_INVALID, "aclnnCat: out has no valid shape%s [rule out.shape]",
+                        Text::Failure(IsShape(outShape), "concat(kept, dim) if len(kept) > 0 else [0]", "tensors",
+                                      Shapes(tensors), "dim", dim)
                             .c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
     // out.shape.given
     OP_CHECK_IF(Violates(out.Shape() == outShape),
+                OP_LOGE(ACLNN_ERR_PARAM_INVALID, "aclnnCat: out has shape %s, but must have %s [rule out.shape.given]",
+                        Text(out.Shape()).c_str(), Text(outShape).c_str()),
+                return ACLNN_ERR_PARAM_INVALID);
+    // tiling.out.size
+    OP_CHECK_IF(Violates(out.Numel() <= 72057594037927936),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                        "aclnnCat: out has shape %s, but must have %s [rule out.shape.given]",
+                        "aclnnCat: concat tiling needs out (%s) to have at most 2^56 elements%s [rule tiling.out.size]",
                         Text(out.Shape()).c_str(),
-                        Text(outShape).c_str()),
+                        Text::Failure(out.Numel() <= 72057594037927936, "out.numel <= 72057594037927936", "out.numel",
+                                      out.Numel())
+                            .c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
     return ACLNN_SUCCESS;
 }
 
 static aclnnStatus QueueAclnnCat(const aclTensorList* tensorsArg, int64_t dimArg, aclTensor* outArg, const Queue& queue)
 {
-    const auto tensors = queue.Contiguous(tensorsArg);
-    const auto dim = Argument(dimArg);
-    const auto soc = CurrentSoc();
+    auto tensors = queue.Contiguous(tensorsArg);
+    auto dim = Argument(dimArg);
+    auto out = Argument(outArg);
+    auto soc = CurrentSoc();
 
     ListOf<ApiTensor> keptItems;
     for (const int64_t at : keptItems.Over(tensors)) {
-        const auto t = tensors.At(at);
-        if (keptItems.Keeps(t.Shape() != Items(0))) {
+        auto t = tensors.At(at);
+        if (keptItems.Keeps(t.Shape() != IntList(0))) {
             keptItems.Add(t);
         }
     }
     const auto& kept = keptItems.Result();
-    const DType t = Promote(Each(tensors));
+    DType t = Select<DType>(kept.Len() > 0, Promote(Each(kept)), out.Dtype());
     ListOf<ApiTensor> outItems;
     for (const int64_t at : outItems.Over(kept)) {
-        const auto t2 = kept.At(at);
+        auto t2 = kept.At(at);
         if (outItems.Keeps(t2.Numel() > 0)) {
             outItems.Add(queue.Cast(t2, t));
         }
     }
-    Rounds outRounds{outItems.Result(),
-                     Select<Int>(soc == Chip::ascend910, 191, Select<Int>(soc == Chip::ascend910b, 32, 1536))};
+    Rounds outRounds{outItems.Result(), Select<Int>(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend310p),
+                                                    32, Select<Int>(soc == Chip::ascend950, 1536, 191))};
     while (outRounds.HasGroup()) {
-        const auto& group = outRounds.Group();
+        auto group = outRounds.Group();
         outRounds.Take(OPGEN_LAUNCH(queue, l0op::ConcatD, group, dim, group.Len()));
     }
-    const auto outPart = outRounds.Result();
+    auto outPart = outRounds.Result();
     const Bool outStored = queue.Store(outPart, outArg);
     OP_CHECK_IF(Violates(outStored),
                 OP_LOGE(StatusOf(outStored), "aclnnCat: cannot compute out: %s [rule out.run]", outStored.Why()),

@@ -14,6 +14,9 @@ extern "C" {
 
 // Joins a list of tensors along one axis.
 // Phase one: checks the arguments, plans the launches and gives the size of the workspace that they need.
+// tensors: The tensors to join, any number of them. One of shape [0] is a placeholder, and is left out.
+// dim: The axis to join along. A negative one counts from the back.
+// out: The joined tensor.
 ACLNN_API aclnnStatus aclnnCatGetWorkspaceSize(const aclTensorList* tensors, int64_t dim, aclTensor* out,
                                                uint64_t* workspaceSize, aclOpExecutor** executor);
 

@@ -10,19 +10,18 @@ namespace opgen {
 
 static aclnnStatus AllocateConcatD(const aclTensorList* xArg, int64_t concatDimArg, int64_t nArg, Allocation& outputs)
 {
-    const auto x = Argument(xArg);
-    const auto concatDim = Argument(concatDimArg);
-    const auto n = Argument(nArg);
+    auto x = Argument(xArg);
+    auto concatDim = Argument(concatDimArg);
+    auto n = Argument(nArg);
 
     // concat_dim.present
-    OP_CHECK_IF(Violates(Present(concatDim)),
+    OP_CHECK_IF(Missing(concatDim),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "ConcatD: concat_dim is missing [rule concat_dim.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // N.present
-    OP_CHECK_IF(Violates(Present(n)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "ConcatD: N is missing [rule N.present]"),
+    OP_CHECK_IF(Missing(n), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "ConcatD: N is missing [rule N.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
-    const auto& yShape = Concat(Shapes(x), concatDim);
+    auto yShape = Concat(Shapes(x), concatDim);
     outputs.Add(yShape, DtypeOf(x), ge::FORMAT_ND);
     OP_CHECK_IF(outputs.Why() != nullptr,
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID, "ConcatD: cannot allocate an output: %s", outputs.Why()),

@@ -8,43 +8,16 @@
 namespace ge {
 
 // Joins a list of tensors along one axis.
+// y: The joined tensor.
 REG_OP(ConcatD)
-    .DYNAMIC_INPUT(x, TensorType({DT_FLOAT16,
-                                  DT_FLOAT,
-                                  DT_DOUBLE,
-                                  DT_INT8,
-                                  DT_INT16,
-                                  DT_INT32,
-                                  DT_INT64,
-                                  DT_UINT8,
-                                  DT_BOOL,
-                                  DT_COMPLEX64,
-                                  DT_BF16,
-                                  DT_UINT16,
-                                  DT_UINT32,
-                                  DT_UINT64,
-                                  DT_FLOAT8_E4M3FN,
-                                  DT_FLOAT8_E5M2,
-                                  DT_FLOAT8_E8M0,
-                                  DT_HIFLOAT8}))
-    .OUTPUT(y, TensorType({DT_FLOAT16,
-                           DT_FLOAT,
-                           DT_DOUBLE,
-                           DT_INT8,
-                           DT_INT16,
-                           DT_INT32,
-                           DT_INT64,
-                           DT_UINT8,
-                           DT_BOOL,
-                           DT_COMPLEX64,
-                           DT_BF16,
-                           DT_UINT16,
-                           DT_UINT32,
-                           DT_UINT64,
-                           DT_FLOAT8_E4M3FN,
-                           DT_FLOAT8_E5M2,
-                           DT_FLOAT8_E8M0,
-                           DT_HIFLOAT8}))
+    .DYNAMIC_INPUT(x, TensorType({DT_FLOAT16,     DT_FLOAT,       DT_DOUBLE,    DT_INT8,        DT_INT16,
+                                  DT_INT32,       DT_INT64,       DT_UINT8,     DT_UINT16,      DT_UINT32,
+                                  DT_UINT64,      DT_BOOL,        DT_COMPLEX64, DT_BF16,        DT_FLOAT8_E4M3FN,
+                                  DT_FLOAT8_E5M2, DT_FLOAT8_E8M0, DT_HIFLOAT8,  DT_FLOAT4_E1M2, DT_FLOAT4_E2M1}))
+    .OUTPUT(y, TensorType({DT_FLOAT16,     DT_FLOAT,       DT_DOUBLE,    DT_INT8,        DT_INT16,
+                           DT_INT32,       DT_INT64,       DT_UINT8,     DT_UINT16,      DT_UINT32,
+                           DT_UINT64,      DT_BOOL,        DT_COMPLEX64, DT_BF16,        DT_FLOAT8_E4M3FN,
+                           DT_FLOAT8_E5M2, DT_FLOAT8_E8M0, DT_HIFLOAT8,  DT_FLOAT4_E1M2, DT_FLOAT4_E2M1}))
     .REQUIRED_ATTR(concat_dim, Int)
     .ATTR(N, Int, 1)
     .OP_END_FACTORY_REG(ConcatD)

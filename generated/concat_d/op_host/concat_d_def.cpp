@@ -11,17 +11,11 @@ class ConcatD : public OpDef {
 public:
     explicit ConcatD(const char* name) : OpDef(name)
     {
-        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT16,
-                                                   ge::DT_FLOAT,
-                                                   ge::DT_DOUBLE,
-                                                   ge::DT_INT8,
-                                                   ge::DT_INT16,
-                                                   ge::DT_INT32,
-                                                   ge::DT_INT64,
-                                                   ge::DT_UINT8,
-                                                   ge::DT_BOOL,
-                                                   ge::DT_COMPLEX64};
-        const std::vector<ge::Format> xFormats(10, ge::FORMAT_ND);
+        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT16,   ge::DT_FLOAT,  ge::DT_DOUBLE, ge::DT_INT8,
+                                                   ge::DT_INT16,     ge::DT_INT32,  ge::DT_INT64,  ge::DT_UINT8,
+                                                   ge::DT_UINT16,    ge::DT_UINT32, ge::DT_UINT64, ge::DT_BOOL,
+                                                   ge::DT_COMPLEX64, ge::DT_BF16};
+        const std::vector<ge::Format> xFormats(14, ge::FORMAT_ND);
         this->Input("x")
             .ParamType(DYNAMIC)
             .DataType(xDtypes)
@@ -32,7 +26,8 @@ public:
         this->Attr("concat_dim").AttrType(REQUIRED).Int();
         this->Attr("N").AttrType(OPTIONAL).Int(1);
 
-        this->AICore().AddConfig("ascend910");
+        this->AICore().AddConfig("ascend910b");
+        this->AICore().AddConfig("ascend910_93");
         {
             OpAICoreConfig config;
             config.DynamicCompileStaticFlag(true)
@@ -41,18 +36,14 @@ public:
                 .DynamicShapeSupportFlag(true)
                 .NeedCheckSupportFlag(false)
                 .PrecisionReduceFlag(true);
-            const std::vector<ge::DataType> xDtypes2 = {ge::DT_FLOAT16,
-                                                        ge::DT_FLOAT,
-                                                        ge::DT_DOUBLE,
-                                                        ge::DT_INT8,
-                                                        ge::DT_INT16,
-                                                        ge::DT_INT32,
-                                                        ge::DT_INT64,
-                                                        ge::DT_UINT8,
-                                                        ge::DT_BOOL,
-                                                        ge::DT_COMPLEX64,
-                                                        ge::DT_BF16};
-            const std::vector<ge::Format> xFormats2(11, ge::FORMAT_ND);
+            const std::vector<ge::DataType> xDtypes2 = {ge::DT_FLOAT16,     ge::DT_FLOAT,       ge::DT_DOUBLE,
+                                                        ge::DT_INT8,        ge::DT_INT16,       ge::DT_INT32,
+                                                        ge::DT_INT64,       ge::DT_UINT8,       ge::DT_UINT16,
+                                                        ge::DT_UINT32,      ge::DT_UINT64,      ge::DT_BOOL,
+                                                        ge::DT_COMPLEX64,   ge::DT_BF16,        ge::DT_FLOAT8_E4M3FN,
+                                                        ge::DT_FLOAT8_E5M2, ge::DT_FLOAT8_E8M0, ge::DT_HIFLOAT8,
+                                                        ge::DT_FLOAT4_E1M2, ge::DT_FLOAT4_E2M1};
+            const std::vector<ge::Format> xFormats2(20, ge::FORMAT_ND);
             config.Input("x")
                 .ParamType(DYNAMIC)
                 .DataType(xDtypes2)
@@ -60,7 +51,7 @@ public:
                 .UnknownShapeFormat(xFormats2)
                 .AutoContiguous();
             config.Output("y").ParamType(REQUIRED).DataType(xDtypes2).Format(xFormats2).UnknownShapeFormat(xFormats2);
-            this->AICore().AddConfig("ascend910b", config);
+            this->AICore().AddConfig("ascend950", config);
         }
         {
             OpAICoreConfig config;
@@ -70,25 +61,11 @@ public:
                 .DynamicShapeSupportFlag(true)
                 .NeedCheckSupportFlag(false)
                 .PrecisionReduceFlag(true);
-            const std::vector<ge::DataType> xDtypes2 = {ge::DT_FLOAT16,
-                                                        ge::DT_FLOAT,
-                                                        ge::DT_DOUBLE,
-                                                        ge::DT_INT8,
-                                                        ge::DT_INT16,
-                                                        ge::DT_INT32,
-                                                        ge::DT_INT64,
-                                                        ge::DT_UINT8,
-                                                        ge::DT_BOOL,
-                                                        ge::DT_COMPLEX64,
-                                                        ge::DT_BF16,
-                                                        ge::DT_UINT16,
-                                                        ge::DT_UINT32,
-                                                        ge::DT_UINT64,
-                                                        ge::DT_FLOAT8_E4M3FN,
-                                                        ge::DT_FLOAT8_E5M2,
-                                                        ge::DT_FLOAT8_E8M0,
-                                                        ge::DT_HIFLOAT8};
-            const std::vector<ge::Format> xFormats2(18, ge::FORMAT_ND);
+            const std::vector<ge::DataType> xDtypes2 = {ge::DT_FLOAT16,  ge::DT_FLOAT,  ge::DT_DOUBLE, ge::DT_INT8,
+                                                        ge::DT_INT16,    ge::DT_INT32,  ge::DT_INT64,  ge::DT_UINT8,
+                                                        ge::DT_UINT16,   ge::DT_UINT32, ge::DT_UINT64, ge::DT_BOOL,
+                                                        ge::DT_COMPLEX64};
+            const std::vector<ge::Format> xFormats2(13, ge::FORMAT_ND);
             config.Input("x")
                 .ParamType(DYNAMIC)
                 .DataType(xDtypes2)
@@ -96,7 +73,8 @@ public:
                 .UnknownShapeFormat(xFormats2)
                 .AutoContiguous();
             config.Output("y").ParamType(REQUIRED).DataType(xDtypes2).Format(xFormats2).UnknownShapeFormat(xFormats2);
-            this->AICore().AddConfig("ascend950", config);
+            this->AICore().AddConfig("ascend910", config);
+            this->AICore().AddConfig("ascend310p", config);
         }
     }
 };

@@ -6,61 +6,47 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4ConcatD(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4ConcatD(Context* context)
 {
-    const auto x = InputList(context, 0);
-    const auto concatDim = IntAttr(context, 0);
-    const auto n = IntAttr(context, 1);
-    const auto y = Output(context, 0);
+    auto x = InputList(context, 0);
+    auto concatDim = IntAttr(context, 0);
+    auto y = Output(context, 0);
 
     // concat_dim.present
-    OP_CHECK_IF(Violates(Present(concatDim)),
-                OP_LOGE(context, "ConcatD: concat_dim is missing [rule concat_dim.present]"),
-                return ge::GRAPH_FAILED);
-    // N.present
-    OP_CHECK_IF(Violates(Present(n)),
-                OP_LOGE(context, "ConcatD: N is missing [rule N.present]"),
+    OP_CHECK_IF(Missing(concatDim), OP_LOGE(context, "ConcatD: concat_dim is missing [rule concat_dim.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "ConcatD: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "ConcatD: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // x.list.min
     OP_CHECK_IF(Violates(x.Len() >= 1),
-                OP_LOGE(context,
-                        "ConcatD: x has %s tensors, but must have at least 1 [rule x.list.min]",
+                OP_LOGE(context, "ConcatD: x has %s tensors, but must have at least 1 [rule x.list.min]",
                         Text(x.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     // socs.limits
-    OP_CHECK_IF(Violates(Passes(x.Len() + 1 <= 192) || Passes(x.Len() <= 32) || Passes(x.Len() <= 1536)),
-                OP_LOGE(context,
-                        "ConcatD: no chip takes this call (len(x) = %s). Each needs: ascend910: len(x) + 1 <= 192; "
-                        "ascend910b: len(x) <= 32; ascend950: len(x) <= 1536 [rule socs.limits]",
-                        Text(x.Len()).c_str()),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(
+        Violates(Passes(x.Len() <= 32) || Passes(x.Len() <= 1536) || Passes(x.Len() + 1 <= 192)),
+        OP_LOGE(context,
+                "ConcatD: no chip takes this call (len(x) = %s). Each needs: ascend910b, ascend910_93, ascend310p: "
+                "len(x) <= 32; ascend950: len(x) <= 1536; ascend910: len(x) + 1 <= 192 [rule socs.limits]",
+                Text(x.Len()).c_str()),
+        return ge::GRAPH_FAILED);
     for (const int64_t index : Indices(x.Len())) {
         // x.rank.min
         OP_CHECK_IF(Violates(x.At(index).Rank() >= 1),
                     OP_LOGE(context,
                             "ConcatD: x[%s] has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
-                            Text(index).c_str(),
-                            Text(x.At(index).Rank()).c_str(),
-                            Text(x.At(index).Shape()).c_str()),
+                            Text(index).c_str(), Text(x.At(index).Rank()).c_str(), Text(x.At(index).Shape()).c_str()),
                     return ge::GRAPH_FAILED);
         // x.rank.max
         OP_CHECK_IF(Violates(x.At(index).Rank() <= 8),
-                    OP_LOGE(context,
-                            "ConcatD: x[%s] has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                            Text(index).c_str(),
-                            Text(x.At(index).Rank()).c_str(),
-                            Text(x.At(index).Shape()).c_str()),
+                    OP_LOGE(context, "ConcatD: x[%s] has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
+                            Text(index).c_str(), Text(x.At(index).Rank()).c_str(), Text(x.At(index).Shape()).c_str()),
                     return ge::GRAPH_FAILED);
     }
-    const auto& yShape = Concat(Shapes(x), concatDim);
+    auto yShape = Concat(Shapes(x), concatDim);
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "ConcatD: y has no valid shape%s [rule y.shape]",
+                OP_LOGE(context, "ConcatD: y has no valid shape%s [rule y.shape]",
                         Text::Failure(IsShape(yShape), "concat(x, concat_dim)", "x", Shapes(x), "concat_dim", concatDim)
                             .c_str()),
                 return ge::GRAPH_FAILED);
@@ -70,8 +56,8 @@ static ge::graphStatus InferShape4ConcatD(Context* context)
 
 static ge::graphStatus InferDataType4ConcatD(gert::InferDataTypeContext* context)
 {
-    const auto x = InputList(context, 0);
-    const auto y = Output(context, 0);
+    auto x = InputList(context, 0);
+    auto y = Output(context, 0);
 
     y.SetDtype(DtypeOf(x));
     return ge::GRAPH_SUCCESS;

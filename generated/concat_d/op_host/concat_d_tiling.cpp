@@ -7,7 +7,7 @@
 
 namespace opgen {
 
-static ge::graphStatus Tiling4ConcatD(gert::TilingContext* context)
+OPGEN_HOT static ge::graphStatus Tiling4ConcatD(gert::TilingContext* context)
 {
     const Chip chip = ParsedChip(context);
     ConcatDFacts facts;
@@ -19,25 +19,23 @@ static ge::graphStatus Tiling4ConcatD(gert::TilingContext* context)
                 OP_LOGE(context, "ConcatD: the platform reports no cores or no UB [rule tiling]"),
                 return ge::GRAPH_FAILED);
     ConcatDTilingData* const data = ZeroedTilingData<ConcatDTilingData>(context);
-    OP_CHECK_IF(data == nullptr,
-                OP_LOGE(context, "ConcatD: there is no room for the tiling data [rule tiling]"),
+    OP_CHECK_IF(data == nullptr, OP_LOGE(context, "ConcatD: there is no room for the tiling data [rule tiling]"),
                 return ge::GRAPH_FAILED);
 
-    const auto x = InputList(context, 0);
-    const auto concatDim = IntAttr(context, 0);
-    const auto y = Output(context, 0);
-    const Int buffers = 0;
-    const Int axis = Axis(concatDim, y.Rank());
+    auto x = InputList(context, 0);
+    auto concatDim = IntAttr(context, 0);
+    auto y = Output(context, 0);
+    Int buffers = 0;
+    Int axis = Axis(concatDim, y.Rank());
     const char* const failure = FirstFailure(buffers, axis);
-    const plan::Plan planned =
-        failure != nullptr ? NoPlan(failure)
-                           : plan::Concat(platform, OperandOf(y), axis.Value(), x.Size(), buffers.Value(), *data);
+    const plan::Plan planned = failure != nullptr ? NoPlan(failure)
+                                                  : plan::Concat(platform, OperandOf(y), axis.Value(), x.Size(),
+                                                                 buffers.Value(), *data);
     OP_CHECK_IF(planned.error != nullptr,
                 OP_LOGE(context, "ConcatD: no tiling exists: %s [rule tiling]", planned.error),
                 return ge::GRAPH_FAILED);
     OP_CHECK_IF(!Commit(context, planned, /* coresWait */ false),
-                OP_LOGE(context, "ConcatD: the context does not take the plan [rule tiling]"),
-                return ge::GRAPH_FAILED);
+                OP_LOGE(context, "ConcatD: the context does not take the plan [rule tiling]"), return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;
 }
 

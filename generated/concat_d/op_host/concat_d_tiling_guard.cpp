@@ -6,46 +6,39 @@
 
 namespace opgen {
 
-ge::graphStatus CheckConcatDTiling(gert::TilingContext* context, ConcatDFacts& facts, Chip chip)
+OPGEN_HOT ge::graphStatus CheckConcatDTiling(gert::TilingContext* context, ConcatDFacts& facts, Chip chip)
 {
-    const auto x = InputList(context, 0);
-    const auto concatDim = IntAttr(context, 0);
-    const auto n = IntAttr(context, 1);
-    const auto y = Output(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto x = InputList(context, 0);
+    auto concatDim = IntAttr(context, 0);
+    auto n = IntAttr(context, 1);
+    auto y = Output(context, 0);
+    auto soc = SocOf(context, chip);
 
     // concat_dim.present
-    OP_CHECK_IF(Violates(Present(concatDim)),
-                OP_LOGE(context, "ConcatD: concat_dim is missing [rule concat_dim.present]"),
+    OP_CHECK_IF(Missing(concatDim), OP_LOGE(context, "ConcatD: concat_dim is missing [rule concat_dim.present]"),
                 return ge::GRAPH_FAILED);
     // N.present
-    OP_CHECK_IF(Violates(Present(n)),
-                OP_LOGE(context, "ConcatD: N is missing [rule N.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(n), OP_LOGE(context, "ConcatD: N is missing [rule N.present]"), return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "ConcatD: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "ConcatD: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // socs
-    OP_CHECK_IF(
-        Violates(OneOf(soc, Chip::ascend910, Chip::ascend910b, Chip::ascend950)),
-        OP_LOGE(
-            context,
-            "ConcatD: the chip is %s, but the operator runs only on ascend910, ascend910b and ascend950 [rule socs]",
-            Text(soc).c_str()),
-        return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::ascend910,
+                               Chip::ascend310p)),
+                OP_LOGE(context,
+                        "ConcatD: the chip is %s, but the operator runs only on ascend910b, ascend910_93, ascend950, "
+                        "ascend910 and ascend310p [rule socs]",
+                        Text(soc).c_str()),
+                return ge::GRAPH_FAILED);
     // x.list.min
     OP_CHECK_IF(Violates(x.Len() >= 1),
-                OP_LOGE(context,
-                        "ConcatD: x has %s tensors, but must have at least 1 [rule x.list.min]",
+                OP_LOGE(context, "ConcatD: x has %s tensors, but must have at least 1 [rule x.list.min]",
                         Text(x.Len()).c_str()),
                 return ge::GRAPH_FAILED);
-    if (Holds(soc == Chip::ascend910b)) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend310p))) {
         // x.list.max
         OP_CHECK_IF(Violates(x.Len() <= 32),
-                    OP_LOGE(context,
-                            "ConcatD: x has %s tensors, but must have at most 32 on ascend910b [rule x.list.max]",
-                            Text(x.Len()).c_str()),
+                    OP_LOGE(context, "ConcatD: x has %s tensors, but must have at most 32 on %s [rule x.list.max]",
+                            Text(x.Len()).c_str(), Text(soc).c_str()),
                     return ge::GRAPH_FAILED);
     }
     if (Holds(soc == Chip::ascend950)) {
@@ -62,103 +55,66 @@ ge::graphStatus CheckConcatDTiling(gert::TilingContext* context, ConcatDFacts& f
                     OP_LOGE(context,
                             "ConcatD: the launch has %s inputs, outputs and workspaces, but must have at most 192 on "
                             "%s [rule max_kernel_args]",
-                            Text(x.Len() + 1).c_str(),
-                            Text(soc).c_str()),
-                    return ge::GRAPH_FAILED);
-        // x.dtype
-        OP_CHECK_IF(Violates(OneOf(DtypeOf(x),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_DOUBLE,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL,
-                                   ge::DT_COMPLEX64)),
-                    OP_LOGE(context,
-                            "ConcatD: x has dtype %s, but must have float16, float32, float64, int8, int16, int32, "
-                            "int64, uint8, bool or complex64 on ascend910 [rule x.dtype]",
-                            Text(DtypeOf(x)).c_str()),
+                            Text(x.Len() + 1).c_str(), Text(soc).c_str()),
                     return ge::GRAPH_FAILED);
     }
-    if (Holds(soc == Chip::ascend910b)) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93))) {
         // x.dtype
-        OP_CHECK_IF(Violates(OneOf(DtypeOf(x),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_DOUBLE,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL,
-                                   ge::DT_COMPLEX64,
-                                   ge::DT_BF16)),
+        OP_CHECK_IF(Violates(OneOf(DtypeOf(x), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_DOUBLE, ge::DT_INT8, ge::DT_INT16,
+                                   ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_UINT16, ge::DT_UINT32,
+                                   ge::DT_UINT64, ge::DT_BOOL, ge::DT_COMPLEX64, ge::DT_BF16)),
                     OP_LOGE(context,
                             "ConcatD: x has dtype %s, but must have float16, float32, float64, int8, int16, int32, "
-                            "int64, uint8, bool, complex64 or bfloat16 on ascend910b [rule x.dtype]",
-                            Text(DtypeOf(x)).c_str()),
+                            "int64, uint8, uint16, uint32, uint64, bool, complex64 or bfloat16 on %s [rule x.dtype]",
+                            Text(DtypeOf(x)).c_str(), Text(soc).c_str()),
                     return ge::GRAPH_FAILED);
     }
     if (Holds(soc == Chip::ascend950)) {
         // x.dtype
-        OP_CHECK_IF(Violates(OneOf(DtypeOf(x),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_DOUBLE,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL,
-                                   ge::DT_COMPLEX64,
-                                   ge::DT_BF16,
-                                   ge::DT_UINT16,
-                                   ge::DT_UINT32,
-                                   ge::DT_UINT64,
-                                   ge::DT_FLOAT8_E4M3FN,
-                                   ge::DT_FLOAT8_E5M2,
-                                   ge::DT_FLOAT8_E8M0,
-                                   ge::DT_HIFLOAT8)),
+        OP_CHECK_IF(
+            Violates(OneOf(DtypeOf(x), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_DOUBLE, ge::DT_INT8, ge::DT_INT16,
+                           ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_UINT16, ge::DT_UINT32, ge::DT_UINT64,
+                           ge::DT_BOOL, ge::DT_COMPLEX64, ge::DT_BF16, ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E5M2,
+                           ge::DT_FLOAT8_E8M0, ge::DT_HIFLOAT8, ge::DT_FLOAT4_E1M2, ge::DT_FLOAT4_E2M1)),
+            OP_LOGE(context,
+                    "ConcatD: x has dtype %s, but must have float16, float32, float64, int8, int16, int32, int64, "
+                    "uint8, uint16, uint32, uint64, bool, complex64, bfloat16, float8_e4m3fn, float8_e5m2, "
+                    "float8_e8m0, hifloat8, float4_e1m2 or float4_e2m1 on ascend950 [rule x.dtype]",
+                    Text(DtypeOf(x)).c_str()),
+            return ge::GRAPH_FAILED);
+    }
+    if (Holds(OneOf(soc, Chip::ascend910, Chip::ascend310p))) {
+        // x.dtype
+        OP_CHECK_IF(Violates(OneOf(DtypeOf(x), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_DOUBLE, ge::DT_INT8, ge::DT_INT16,
+                                   ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_UINT16, ge::DT_UINT32,
+                                   ge::DT_UINT64, ge::DT_BOOL, ge::DT_COMPLEX64)),
                     OP_LOGE(context,
                             "ConcatD: x has dtype %s, but must have float16, float32, float64, int8, int16, int32, "
-                            "int64, uint8, bool, complex64, bfloat16, uint16, uint32, uint64, float8_e4m3fn, "
-                            "float8_e5m2, float8_e8m0 or hifloat8 on ascend950 [rule x.dtype]",
-                            Text(DtypeOf(x)).c_str()),
+                            "int64, uint8, uint16, uint32, uint64, bool or complex64 on %s [rule x.dtype]",
+                            Text(DtypeOf(x)).c_str(), Text(soc).c_str()),
                     return ge::GRAPH_FAILED);
     }
     for (const int64_t index : Indices(x.Len())) {
         // x.dtype.same
         OP_CHECK_IF(Violates(x.At(index).Dtype() == DtypeOf(x)),
-                    OP_LOGE(context,
-                            "ConcatD: x[%s] has dtype %s, but must have that of x[0], %s [rule x.dtype.same]",
-                            Text(index).c_str(),
-                            Text(x.At(index).Dtype()).c_str(),
-                            Text(DtypeOf(x)).c_str()),
+                    OP_LOGE(context, "ConcatD: x[%s] has dtype %s, but must have that of x[0], %s [rule x.dtype.same]",
+                            Text(index).c_str(), Text(x.At(index).Dtype()).c_str(), Text(DtypeOf(x)).c_str()),
                     return ge::GRAPH_FAILED);
         // x.format
         OP_CHECK_IF(Violates(IsPlain(x.At(index).StorageFormat())),
                     OP_LOGE(context,
                             "ConcatD: x[%s] has format %s, but must have a plain format such as ND [rule x.format]",
-                            Text(index).c_str(),
-                            Text(x.At(index).StorageFormat()).c_str()),
+                            Text(index).c_str(), Text(x.At(index).StorageFormat()).c_str()),
                     return ge::GRAPH_FAILED);
     }
     // y.dtype
     OP_CHECK_IF(Violates(y.Dtype() == DtypeOf(x)),
-                OP_LOGE(context,
-                        "ConcatD: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
-                        Text(y.Dtype()).c_str(),
-                        Text(DtypeOf(x)).c_str()),
+                OP_LOGE(context, "ConcatD: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
+                        Text(y.Dtype()).c_str(), Text(DtypeOf(x)).c_str()),
                 return ge::GRAPH_FAILED);
     // y.format
     OP_CHECK_IF(Violates(IsPlain(y.StorageFormat())),
-                OP_LOGE(context,
-                        "ConcatD: y has format %s, but must have a plain format such as ND [rule y.format]",
+                OP_LOGE(context, "ConcatD: y has format %s, but must have a plain format such as ND [rule y.format]",
                         Text(y.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     for (const int64_t index : Indices(x.Len())) {
@@ -167,50 +123,61 @@ ge::graphStatus CheckConcatDTiling(gert::TilingContext* context, ConcatDFacts& f
             Violates(IsConcrete(x.At(index).Shape())),
             OP_LOGE(context,
                     "ConcatD: x[%s] has shape %s, but every dim must be known and not negative [rule x.shape.known]",
-                    Text(index).c_str(),
-                    Text(x.At(index).Shape()).c_str()),
+                    Text(index).c_str(), Text(x.At(index).Shape()).c_str()),
             return ge::GRAPH_FAILED);
         // x.rank.min
         OP_CHECK_IF(Violates(x.At(index).Rank() >= 1),
                     OP_LOGE(context,
                             "ConcatD: x[%s] has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
-                            Text(index).c_str(),
-                            Text(x.At(index).Rank()).c_str(),
-                            Text(x.At(index).Shape()).c_str()),
+                            Text(index).c_str(), Text(x.At(index).Rank()).c_str(), Text(x.At(index).Shape()).c_str()),
                     return ge::GRAPH_FAILED);
         // x.rank.max
         OP_CHECK_IF(Violates(x.At(index).Rank() <= 8),
-                    OP_LOGE(context,
-                            "ConcatD: x[%s] has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                            Text(index).c_str(),
-                            Text(x.At(index).Rank()).c_str(),
-                            Text(x.At(index).Shape()).c_str()),
+                    OP_LOGE(context, "ConcatD: x[%s] has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
+                            Text(index).c_str(), Text(x.At(index).Rank()).c_str(), Text(x.At(index).Shape()).c_str()),
                     return ge::GRAPH_FAILED);
     }
-    const auto& yShape = Concat(Shapes(x), concatDim);
+    auto yShape = Concat(Shapes(x), concatDim);
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "ConcatD: y has no valid shape%s [rule y.shape]",
+                OP_LOGE(context, "ConcatD: y has no valid shape%s [rule y.shape]",
                         Text::Failure(IsShape(yShape), "concat(x, concat_dim)", "x", Shapes(x), "concat_dim", concatDim)
                             .c_str()),
                 return ge::GRAPH_FAILED);
     // y.shape.given
     OP_CHECK_IF(Violates(y.Shape() == yShape),
-                OP_LOGE(context,
-                        "ConcatD: y has shape %s, but must have %s [rule y.shape.given]",
-                        Text(y.Shape()).c_str(),
-                        Text(yShape).c_str()),
+                OP_LOGE(context, "ConcatD: y has shape %s, but must have %s [rule y.shape.given]",
+                        Text(y.Shape()).c_str(), Text(yShape).c_str()),
                 return ge::GRAPH_FAILED);
+    // tiling.x.dtype
+    {
+        AllOf all;
+        for (const int64_t at : all.Over(x)) {
+            auto t = x.At(at);
+            all.Add(BitsOf(t.Dtype()) > 0 && BitsOf(t.Dtype()) % 8 == 0);
+        }
+        OP_CHECK_IF(
+            Violates(all.Result()),
+            OP_LOGE(
+                context,
+                "ConcatD: concat tiling needs x (%s) to have a dtype of a whole number of bytes [rule tiling.x.dtype]",
+                Text(DtypeOf(x)).c_str()),
+            return ge::GRAPH_FAILED);
+    }
+    // tiling.y.dtype
+    OP_CHECK_IF(
+        Violates(BitsOf(y.Dtype()) > 0 && BitsOf(y.Dtype()) % 8 == 0),
+        OP_LOGE(context,
+                "ConcatD: concat tiling needs y (%s) to have a dtype of a whole number of bytes [rule tiling.y.dtype]",
+                Text(y.Dtype()).c_str()),
+        return ge::GRAPH_FAILED);
     // tiling.y.size
     OP_CHECK_IF(Violates(Prod(Each(yShape)) <= 72057594037927936),
                 OP_LOGE(context,
                         "ConcatD: concat tiling needs y (%s) to have at most 2^56 elements%s [rule tiling.y.size]",
                         Text(y.Shape()).c_str(),
-                        Text::Failure(Prod(Each(yShape)) <= 72057594037927936,
-                                      "prod(y.shape) <= 72057594037927936",
-                                      "y.shape",
-                                      yShape)
+                        Text::Failure(Prod(Each(yShape)) <= 72057594037927936, "prod(y.shape) <= 72057594037927936",
+                                      "y.shape", yShape)
                             .c_str()),
                 return ge::GRAPH_FAILED);
     Keep(facts.concatDim, concatDim);

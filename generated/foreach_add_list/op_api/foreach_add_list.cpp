@@ -10,15 +10,15 @@ namespace opgen {
 
 static aclnnStatus AllocateForeachAddList(const aclTensorList* x1Arg, const aclTensor* alphaArg, Allocation& outputs)
 {
-    const auto x1 = Argument(x1Arg);
-    const auto alpha = Argument(alphaArg);
+    auto x1 = Argument(x1Arg);
+    auto alpha = Argument(alphaArg);
 
     // alpha.present
-    OP_CHECK_IF(Violates(Present(alpha)),
+    OP_CHECK_IF(Missing(alpha),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "ForeachAddList: alpha is missing [rule alpha.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     for (const int64_t index : Indices(x1.Len())) {
-        const auto& yShape = x1[index].Shape();
+        auto yShape = x1[index].Shape();
         outputs.Add(yShape, DtypeOf(x1), ge::FORMAT_ND);
     }
     OP_CHECK_IF(outputs.Why() != nullptr,
@@ -43,8 +43,7 @@ const aclTensorList* ForeachAddList(const aclTensorList* x1, const aclTensorList
     }
     const auto* const y = outputs.AsList();
     const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(ForeachAddList, OP_INPUT(x1, x2, alpha), OP_OUTPUT(y));
-    OP_CHECK_IF(status != ACLNN_SUCCESS,
-                OP_LOGE(status, "ForeachAddList: the kernel cannot be queued"),
+    OP_CHECK_IF(status != ACLNN_SUCCESS, OP_LOGE(status, "ForeachAddList: the kernel cannot be queued"),
                 return nullptr);
     return y;
 }

@@ -7,6 +7,7 @@
 
 namespace ge {
 
+// Computes x1 + alpha * x2 for each pair of tensors in two lists.
 REG_OP(ForeachAddList)
     .DYNAMIC_INPUT(x1, TensorType({DT_FLOAT16, DT_FLOAT, DT_INT32, DT_BF16, DT_INT16, DT_INT8, DT_UINT8}))
     .DYNAMIC_INPUT(x2, TensorType({DT_FLOAT16, DT_FLOAT, DT_INT32, DT_BF16, DT_INT16, DT_INT8, DT_UINT8}))

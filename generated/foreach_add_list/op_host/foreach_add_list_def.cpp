@@ -11,11 +11,11 @@ class ForeachAddList : public OpDef {
 public:
     explicit ForeachAddList(const char* name) : OpDef(name)
     {
-        const std::vector<ge::DataType> x1Dtypes =
-            {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_BF16, ge::DT_INT16, ge::DT_INT8, ge::DT_UINT8};
+        const std::vector<ge::DataType> x1Dtypes = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_BF16,
+                                                    ge::DT_INT16,   ge::DT_INT8,  ge::DT_UINT8};
         const std::vector<ge::Format> x1Formats(7, ge::FORMAT_ND);
-        const std::vector<ge::DataType> alphaDtypes =
-            {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32};
+        const std::vector<ge::DataType> alphaDtypes = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_FLOAT,
+                                                       ge::DT_INT32,   ge::DT_INT32, ge::DT_INT32};
         this->Input("x1")
             .ParamType(DYNAMIC)
             .DataType(x1Dtypes)
@@ -69,6 +69,38 @@ public:
                 .AutoContiguous();
             config.Output("y").ParamType(DYNAMIC).DataType(x1Dtypes2).Format(x1Formats2).UnknownShapeFormat(x1Formats2);
             this->AICore().AddConfig("ascend950", config);
+        }
+        {
+            OpAICoreConfig config;
+            config.DynamicCompileStaticFlag(true)
+                .DynamicFormatFlag(true)
+                .DynamicRankSupportFlag(true)
+                .DynamicShapeSupportFlag(true)
+                .NeedCheckSupportFlag(false)
+                .PrecisionReduceFlag(true);
+            const std::vector<ge::DataType> x1Dtypes2 = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32};
+            const std::vector<ge::Format> x1Formats2(3, ge::FORMAT_ND);
+            config.Input("x1")
+                .ParamType(DYNAMIC)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2)
+                .AutoContiguous();
+            config.Input("x2")
+                .ParamType(DYNAMIC)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2)
+                .AutoContiguous();
+            config.Input("alpha")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2)
+                .AutoContiguous();
+            config.Output("y").ParamType(DYNAMIC).DataType(x1Dtypes2).Format(x1Formats2).UnknownShapeFormat(x1Formats2);
+            this->AICore().AddConfig("kirinx90", config);
+            this->AICore().AddConfig("kirin9030", config);
         }
     }
 };

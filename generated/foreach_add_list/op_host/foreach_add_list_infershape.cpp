@@ -6,52 +6,44 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4ForeachAddList(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4ForeachAddList(Context* context)
 {
-    const auto x1 = InputList(context, 0);
-    const auto x2 = InputList(context, 1);
-    const auto alpha = Input(context, 2);
-    const auto y = OutputList(context, 0);
+    auto x1 = InputList(context, 0);
+    auto x2 = InputList(context, 1);
+    auto alpha = Input(context, 2);
+    auto y = OutputList(context, 0);
 
     // alpha.present
-    OP_CHECK_IF(Violates(Present(alpha)),
-                OP_LOGE(context, "ForeachAddList: alpha is missing [rule alpha.present]"),
+    OP_CHECK_IF(Missing(alpha), OP_LOGE(context, "ForeachAddList: alpha is missing [rule alpha.present]"),
                 return ge::GRAPH_FAILED);
     // x1.list.min
     OP_CHECK_IF(Violates(x1.Len() >= 1),
-                OP_LOGE(context,
-                        "ForeachAddList: x1 has %s tensors, but must have at least 1 [rule x1.list.min]",
+                OP_LOGE(context, "ForeachAddList: x1 has %s tensors, but must have at least 1 [rule x1.list.min]",
                         Text(x1.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     // x1.list.max
     OP_CHECK_IF(Violates(x1.Len() <= 256),
-                OP_LOGE(context,
-                        "ForeachAddList: x1 has %s tensors, but must have at most 256 [rule x1.list.max]",
+                OP_LOGE(context, "ForeachAddList: x1 has %s tensors, but must have at most 256 [rule x1.list.max]",
                         Text(x1.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     // x2.list.size
     OP_CHECK_IF(Violates(x2.Len() == x1.Len()),
-                OP_LOGE(context,
-                        "ForeachAddList: x2 has %s tensors, but must have %s (len(x1)) [rule x2.list.size]",
-                        Text(x2.Len()).c_str(),
-                        Text(x1.Len()).c_str()),
+                OP_LOGE(context, "ForeachAddList: x2 has %s tensors, but must have %s (len(x1)) [rule x2.list.size]",
+                        Text(x2.Len()).c_str(), Text(x1.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     for (const int64_t index : Indices(x1.Len())) {
         // x1.rank.max
         OP_CHECK_IF(Violates(x1.At(index).Rank() <= 8),
                     OP_LOGE(context,
                             "ForeachAddList: x1[%s] has rank %s (shape %s), but must have at most 8 [rule x1.rank.max]",
-                            Text(index).c_str(),
-                            Text(x1.At(index).Rank()).c_str(),
-                            Text(x1.At(index).Shape()).c_str()),
+                            Text(index).c_str(), Text(x1.At(index).Rank()).c_str(), Text(x1.At(index).Shape()).c_str()),
                     return ge::GRAPH_FAILED);
     }
     // alpha.numel
     OP_CHECK_IF(Violates(alpha.Numel() == 1),
                 OP_LOGE(context,
                         "ForeachAddList: alpha has %s elements (shape %s), but must have 1%s [rule alpha.numel]",
-                        Text(alpha.Numel()).c_str(),
-                        Text(alpha.Shape()).c_str(),
+                        Text(alpha.Numel()).c_str(), Text(alpha.Shape()).c_str(),
                         Text::Failure(alpha.Numel() == 1, "alpha.numel == 1", "alpha.numel", alpha.Numel()).c_str()),
                 return ge::GRAPH_FAILED);
     for (const int64_t index : Indices(x2.Len())) {
@@ -59,32 +51,23 @@ static ge::graphStatus InferShape4ForeachAddList(Context* context)
         OP_CHECK_IF(Violates(x2.At(index).Shape() == x1[index].Shape()),
                     OP_LOGE(context,
                             "ForeachAddList: x2[%s] has shape %s, but must have %s (x1[index].shape)%s [rule x2.shape]",
-                            Text(index).c_str(),
-                            Text(x2.At(index).Shape()).c_str(),
-                            Text(x1[index].Shape()).c_str(),
+                            Text(index).c_str(), Text(x2.At(index).Shape()).c_str(), Text(x1[index].Shape()).c_str(),
                             Text::Failure(x2.At(index).Shape() == x1[index].Shape(),
-                                          "x2[index].shape == x1[index].shape",
-                                          "x2[index].shape",
-                                          x2.At(index).Shape(),
-                                          "x1[index].shape",
-                                          x1[index].Shape())
+                                          "x2[index].shape == x1[index].shape", "x2[index].shape", x2.At(index).Shape(),
+                                          "x1[index].shape", x1[index].Shape())
                                 .c_str()),
                     return ge::GRAPH_FAILED);
     }
     // y.list.size
     OP_CHECK_IF(Violates(y.Len() == x1.Len()),
-                OP_LOGE(context,
-                        "ForeachAddList: y has %s tensors, but must have %s (len(x1)) [rule y.list.size]",
-                        Text(y.Len()).c_str(),
-                        Text(x1.Len()).c_str()),
+                OP_LOGE(context, "ForeachAddList: y has %s tensors, but must have %s (len(x1)) [rule y.list.size]",
+                        Text(y.Len()).c_str(), Text(x1.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     for (const int64_t index : Indices(y.Len())) {
-        const auto& yShape = x1[index].Shape();
+        auto yShape = x1[index].Shape();
         // y.shape
         OP_CHECK_IF(Violates(IsShape(yShape)),
-                    OP_LOGE(context,
-                            "ForeachAddList: y[%s] has no valid shape%s [rule y.shape]",
-                            Text(index).c_str(),
+                    OP_LOGE(context, "ForeachAddList: y[%s] has no valid shape%s [rule y.shape]", Text(index).c_str(),
                             Text::Failure(IsShape(yShape), "x1[index].shape", "x1[index].shape", x1[index].Shape())
                                 .c_str()),
                     return ge::GRAPH_FAILED);
@@ -95,8 +78,8 @@ static ge::graphStatus InferShape4ForeachAddList(Context* context)
 
 static ge::graphStatus InferDataType4ForeachAddList(gert::InferDataTypeContext* context)
 {
-    const auto x1 = InputList(context, 0);
-    const auto y = OutputList(context, 0);
+    auto x1 = InputList(context, 0);
+    auto y = OutputList(context, 0);
 
     for (const int64_t index : Indices(y.Len())) {
         y.At(index).SetDtype(DtypeOf(x1));

@@ -6,59 +6,48 @@
 
 namespace opgen {
 
-ge::graphStatus CheckForeachAddListTiling(gert::TilingContext* context, ForeachAddListFacts&, Chip chip)
+OPGEN_HOT ge::graphStatus CheckForeachAddListTiling(gert::TilingContext* context, ForeachAddListFacts&, Chip chip)
 {
-    const auto x1 = InputList(context, 0);
-    const auto x2 = InputList(context, 1);
-    const auto alpha = Input(context, 2);
-    const auto y = OutputList(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto x1 = InputList(context, 0);
+    auto x2 = InputList(context, 1);
+    auto alpha = Input(context, 2);
+    auto y = OutputList(context, 0);
+    auto soc = SocOf(context, chip);
 
     // alpha.present
-    OP_CHECK_IF(Violates(Present(alpha)),
-                OP_LOGE(context, "ForeachAddList: alpha is missing [rule alpha.present]"),
+    OP_CHECK_IF(Missing(alpha), OP_LOGE(context, "ForeachAddList: alpha is missing [rule alpha.present]"),
                 return ge::GRAPH_FAILED);
     // socs
-    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950)),
+    OP_CHECK_IF(Violates(
+                    OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::kirinx90, Chip::kirin9030)),
                 OP_LOGE(context,
-                        "ForeachAddList: the chip is %s, but the operator runs only on ascend910b, ascend910_93 and "
-                        "ascend950 [rule socs]",
+                        "ForeachAddList: the chip is %s, but the operator runs only on ascend910b, ascend910_93, "
+                        "ascend950, kirinx90 and kirin9030 [rule socs]",
                         Text(soc).c_str()),
                 return ge::GRAPH_FAILED);
     // x1.list.min
     OP_CHECK_IF(Violates(x1.Len() >= 1),
-                OP_LOGE(context,
-                        "ForeachAddList: x1 has %s tensors, but must have at least 1 [rule x1.list.min]",
+                OP_LOGE(context, "ForeachAddList: x1 has %s tensors, but must have at least 1 [rule x1.list.min]",
                         Text(x1.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     // x1.list.max
     OP_CHECK_IF(Violates(x1.Len() <= 256),
-                OP_LOGE(context,
-                        "ForeachAddList: x1 has %s tensors, but must have at most 256 [rule x1.list.max]",
+                OP_LOGE(context, "ForeachAddList: x1 has %s tensors, but must have at most 256 [rule x1.list.max]",
                         Text(x1.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     // x2.list.size
     OP_CHECK_IF(Violates(x2.Len() == x1.Len()),
-                OP_LOGE(context,
-                        "ForeachAddList: x2 has %s tensors, but must have %s (len(x1)) [rule x2.list.size]",
-                        Text(x2.Len()).c_str(),
-                        Text(x1.Len()).c_str()),
+                OP_LOGE(context, "ForeachAddList: x2 has %s tensors, but must have %s (len(x1)) [rule x2.list.size]",
+                        Text(x2.Len()).c_str(), Text(x1.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93))) {
         // x1.dtype
-        OP_CHECK_IF(Violates(OneOf(DtypeOf(x1),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT32,
-                                   ge::DT_BF16,
-                                   ge::DT_INT16,
-                                   ge::DT_INT8,
-                                   ge::DT_UINT8)),
+        OP_CHECK_IF(Violates(OneOf(DtypeOf(x1), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_BF16, ge::DT_INT16,
+                                   ge::DT_INT8, ge::DT_UINT8)),
                     OP_LOGE(context,
                             "ForeachAddList: x1 has dtype %s, but must have float16, float32, int32, bfloat16, int16, "
                             "int8 or uint8 on %s [rule x1.dtype]",
-                            Text(DtypeOf(x1)).c_str(),
-                            Text(soc).c_str()),
+                            Text(DtypeOf(x1)).c_str(), Text(soc).c_str()),
                     return ge::GRAPH_FAILED);
     }
     if (Holds(soc == Chip::ascend950)) {
@@ -70,53 +59,54 @@ ge::graphStatus CheckForeachAddListTiling(gert::TilingContext* context, ForeachA
                             Text(DtypeOf(x1)).c_str()),
                     return ge::GRAPH_FAILED);
     }
+    if (Holds(OneOf(soc, Chip::kirinx90, Chip::kirin9030))) {
+        // x1.dtype
+        OP_CHECK_IF(
+            Violates(OneOf(DtypeOf(x1), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32)),
+            OP_LOGE(context,
+                    "ForeachAddList: x1 has dtype %s, but must have float16, float32 or int32 on %s [rule x1.dtype]",
+                    Text(DtypeOf(x1)).c_str(), Text(soc).c_str()),
+            return ge::GRAPH_FAILED);
+    }
     for (const int64_t index : Indices(x1.Len())) {
         // x1.dtype.same
         OP_CHECK_IF(Violates(x1.At(index).Dtype() == DtypeOf(x1)),
                     OP_LOGE(context,
                             "ForeachAddList: x1[%s] has dtype %s, but must have that of x1[0], %s [rule x1.dtype.same]",
-                            Text(index).c_str(),
-                            Text(x1.At(index).Dtype()).c_str(),
-                            Text(DtypeOf(x1)).c_str()),
+                            Text(index).c_str(), Text(x1.At(index).Dtype()).c_str(), Text(DtypeOf(x1)).c_str()),
                     return ge::GRAPH_FAILED);
         // x1.format
         OP_CHECK_IF(
             Violates(IsPlain(x1.At(index).StorageFormat())),
             OP_LOGE(context,
                     "ForeachAddList: x1[%s] has format %s, but must have a plain format such as ND [rule x1.format]",
-                    Text(index).c_str(),
-                    Text(x1.At(index).StorageFormat()).c_str()),
+                    Text(index).c_str(), Text(x1.At(index).StorageFormat()).c_str()),
             return ge::GRAPH_FAILED);
     }
     // x2.dtype
     OP_CHECK_IF(Violates(DtypeOf(x2) == DtypeOf(x1)),
-                OP_LOGE(context,
-                        "ForeachAddList: x2 has dtype %s, but must have %s (x1.dtype) [rule x2.dtype]",
-                        Text(DtypeOf(x2)).c_str(),
-                        Text(DtypeOf(x1)).c_str()),
+                OP_LOGE(context, "ForeachAddList: x2 has dtype %s, but must have %s (x1.dtype) [rule x2.dtype]",
+                        Text(DtypeOf(x2)).c_str(), Text(DtypeOf(x1)).c_str()),
                 return ge::GRAPH_FAILED);
     for (const int64_t index : Indices(x2.Len())) {
         // x2.dtype.same
         OP_CHECK_IF(Violates(x2.At(index).Dtype() == DtypeOf(x2)),
                     OP_LOGE(context,
                             "ForeachAddList: x2[%s] has dtype %s, but must have that of x2[0], %s [rule x2.dtype.same]",
-                            Text(index).c_str(),
-                            Text(x2.At(index).Dtype()).c_str(),
-                            Text(DtypeOf(x2)).c_str()),
+                            Text(index).c_str(), Text(x2.At(index).Dtype()).c_str(), Text(DtypeOf(x2)).c_str()),
                     return ge::GRAPH_FAILED);
         // x2.format
         OP_CHECK_IF(
             Violates(IsPlain(x2.At(index).StorageFormat())),
             OP_LOGE(context,
                     "ForeachAddList: x2[%s] has format %s, but must have a plain format such as ND [rule x2.format]",
-                    Text(index).c_str(),
-                    Text(x2.At(index).StorageFormat()).c_str()),
+                    Text(index).c_str(), Text(x2.At(index).StorageFormat()).c_str()),
             return ge::GRAPH_FAILED);
     }
     // alpha.dtype
     {
-        const DType part = Select<DType>(OneOf(DtypeOf(x1), ge::DT_FLOAT16, ge::DT_FLOAT), DtypeOf(x1), ge::DT_INT32);
-        const DType part2 = Select<DType>(OneOf(DtypeOf(x1), ge::DT_FLOAT16, ge::DT_FLOAT), DtypeOf(x1), ge::DT_INT32);
+        DType part = Select<DType>(OneOf(DtypeOf(x1), ge::DT_FLOAT16, ge::DT_FLOAT), DtypeOf(x1), ge::DT_INT32);
+        DType part2 = Select<DType>(OneOf(DtypeOf(x1), ge::DT_FLOAT16, ge::DT_FLOAT), DtypeOf(x1), ge::DT_INT32);
         OP_CHECK_IF(Violates(alpha.Dtype() == Select<DType>(DtypeOf(x1) == ge::DT_BF16, ge::DT_FLOAT, part)),
                     OP_LOGE(context,
                             "ForeachAddList: alpha has dtype %s, but must have %s (float32 if x1.dtype == bfloat16 "
@@ -134,27 +124,22 @@ ge::graphStatus CheckForeachAddListTiling(gert::TilingContext* context, ForeachA
         return ge::GRAPH_FAILED);
     // y.dtype
     OP_CHECK_IF(Violates(DtypeOf(y) == DtypeOf(x1)),
-                OP_LOGE(context,
-                        "ForeachAddList: y has dtype %s, but must have %s (x1.dtype) [rule y.dtype]",
-                        Text(DtypeOf(y)).c_str(),
-                        Text(DtypeOf(x1)).c_str()),
+                OP_LOGE(context, "ForeachAddList: y has dtype %s, but must have %s (x1.dtype) [rule y.dtype]",
+                        Text(DtypeOf(y)).c_str(), Text(DtypeOf(x1)).c_str()),
                 return ge::GRAPH_FAILED);
     for (const int64_t index : Indices(y.Len())) {
         // y.dtype.same
         OP_CHECK_IF(Violates(y.At(index).Dtype() == DtypeOf(y)),
                     OP_LOGE(context,
                             "ForeachAddList: y[%s] has dtype %s, but must have that of y[0], %s [rule y.dtype.same]",
-                            Text(index).c_str(),
-                            Text(y.At(index).Dtype()).c_str(),
-                            Text(DtypeOf(y)).c_str()),
+                            Text(index).c_str(), Text(y.At(index).Dtype()).c_str(), Text(DtypeOf(y)).c_str()),
                     return ge::GRAPH_FAILED);
         // y.format
         OP_CHECK_IF(
             Violates(IsPlain(y.At(index).StorageFormat())),
             OP_LOGE(context,
                     "ForeachAddList: y[%s] has format %s, but must have a plain format such as ND [rule y.format]",
-                    Text(index).c_str(),
-                    Text(y.At(index).StorageFormat()).c_str()),
+                    Text(index).c_str(), Text(y.At(index).StorageFormat()).c_str()),
             return ge::GRAPH_FAILED);
     }
     for (const int64_t index : Indices(x1.Len())) {
@@ -163,16 +148,13 @@ ge::graphStatus CheckForeachAddListTiling(gert::TilingContext* context, ForeachA
                     OP_LOGE(context,
                             "ForeachAddList: x1[%s] has shape %s, but every dim must be known and not negative [rule "
                             "x1.shape.known]",
-                            Text(index).c_str(),
-                            Text(x1.At(index).Shape()).c_str()),
+                            Text(index).c_str(), Text(x1.At(index).Shape()).c_str()),
                     return ge::GRAPH_FAILED);
         // x1.rank.max
         OP_CHECK_IF(Violates(x1.At(index).Rank() <= 8),
                     OP_LOGE(context,
                             "ForeachAddList: x1[%s] has rank %s (shape %s), but must have at most 8 [rule x1.rank.max]",
-                            Text(index).c_str(),
-                            Text(x1.At(index).Rank()).c_str(),
-                            Text(x1.At(index).Shape()).c_str()),
+                            Text(index).c_str(), Text(x1.At(index).Rank()).c_str(), Text(x1.At(index).Shape()).c_str()),
                     return ge::GRAPH_FAILED);
     }
     for (const int64_t index : Indices(x2.Len())) {
@@ -181,8 +163,7 @@ ge::graphStatus CheckForeachAddListTiling(gert::TilingContext* context, ForeachA
                     OP_LOGE(context,
                             "ForeachAddList: x2[%s] has shape %s, but every dim must be known and not negative [rule "
                             "x2.shape.known]",
-                            Text(index).c_str(),
-                            Text(x2.At(index).Shape()).c_str()),
+                            Text(index).c_str(), Text(x2.At(index).Shape()).c_str()),
                     return ge::GRAPH_FAILED);
     }
     // alpha.shape.known
@@ -197,8 +178,7 @@ ge::graphStatus CheckForeachAddListTiling(gert::TilingContext* context, ForeachA
     OP_CHECK_IF(Violates(alpha.Numel() == 1),
                 OP_LOGE(context,
                         "ForeachAddList: alpha has %s elements (shape %s), but must have 1%s [rule alpha.numel]",
-                        Text(alpha.Numel()).c_str(),
-                        Text(alpha.Shape()).c_str(),
+                        Text(alpha.Numel()).c_str(), Text(alpha.Shape()).c_str(),
                         Text::Failure(alpha.Numel() == 1, "alpha.numel == 1", "alpha.numel", alpha.Numel()).c_str()),
                 return ge::GRAPH_FAILED);
     for (const int64_t index : Indices(x2.Len())) {
@@ -206,42 +186,30 @@ ge::graphStatus CheckForeachAddListTiling(gert::TilingContext* context, ForeachA
         OP_CHECK_IF(Violates(x2.At(index).Shape() == x1[index].Shape()),
                     OP_LOGE(context,
                             "ForeachAddList: x2[%s] has shape %s, but must have %s (x1[index].shape)%s [rule x2.shape]",
-                            Text(index).c_str(),
-                            Text(x2.At(index).Shape()).c_str(),
-                            Text(x1[index].Shape()).c_str(),
+                            Text(index).c_str(), Text(x2.At(index).Shape()).c_str(), Text(x1[index].Shape()).c_str(),
                             Text::Failure(x2.At(index).Shape() == x1[index].Shape(),
-                                          "x2[index].shape == x1[index].shape",
-                                          "x2[index].shape",
-                                          x2.At(index).Shape(),
-                                          "x1[index].shape",
-                                          x1[index].Shape())
+                                          "x2[index].shape == x1[index].shape", "x2[index].shape", x2.At(index).Shape(),
+                                          "x1[index].shape", x1[index].Shape())
                                 .c_str()),
                     return ge::GRAPH_FAILED);
     }
     // y.list.size
     OP_CHECK_IF(Violates(y.Len() == x1.Len()),
-                OP_LOGE(context,
-                        "ForeachAddList: y has %s tensors, but must have %s (len(x1)) [rule y.list.size]",
-                        Text(y.Len()).c_str(),
-                        Text(x1.Len()).c_str()),
+                OP_LOGE(context, "ForeachAddList: y has %s tensors, but must have %s (len(x1)) [rule y.list.size]",
+                        Text(y.Len()).c_str(), Text(x1.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     for (const int64_t index : Indices(y.Len())) {
-        const auto& yShape = x1[index].Shape();
+        auto yShape = x1[index].Shape();
         // y.shape
         OP_CHECK_IF(Violates(IsShape(yShape)),
-                    OP_LOGE(context,
-                            "ForeachAddList: y[%s] has no valid shape%s [rule y.shape]",
-                            Text(index).c_str(),
+                    OP_LOGE(context, "ForeachAddList: y[%s] has no valid shape%s [rule y.shape]", Text(index).c_str(),
                             Text::Failure(IsShape(yShape), "x1[index].shape", "x1[index].shape", x1[index].Shape())
                                 .c_str()),
                     return ge::GRAPH_FAILED);
         // y.shape.given
         OP_CHECK_IF(Violates(y.At(index).Shape() == yShape),
-                    OP_LOGE(context,
-                            "ForeachAddList: y[%s] has shape %s, but must have %s [rule y.shape.given]",
-                            Text(index).c_str(),
-                            Text(y.At(index).Shape()).c_str(),
-                            Text(yShape).c_str()),
+                    OP_LOGE(context, "ForeachAddList: y[%s] has shape %s, but must have %s [rule y.shape.given]",
+                            Text(index).c_str(), Text(y.At(index).Shape()).c_str(), Text(yShape).c_str()),
                     return ge::GRAPH_FAILED);
     }
     return ge::GRAPH_SUCCESS;

@@ -11,37 +11,43 @@ namespace opgen {
 static aclnnStatus AllocateGatherV2(const aclTensor* xArg, const aclTensor* indicesArg, const aclTensor* axisArg,
                                     int64_t batchDimsArg, bool negativeIndexSupportArg, Allocation& outputs)
 {
-    const auto x = Argument(xArg);
-    const auto indices = Argument(indicesArg);
-    const auto axis = Argument(axisArg);
-    const auto batchDims = Argument(batchDimsArg);
-    const auto negativeIndexSupport = Argument(negativeIndexSupportArg);
+    auto x = Argument(xArg);
+    auto indices = Argument(indicesArg);
+    auto axis = Argument(axisArg);
+    auto batchDims = Argument(batchDimsArg);
+    auto negativeIndexSupport = Argument(negativeIndexSupportArg);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "GatherV2: x is missing [rule x.present]"),
+    OP_CHECK_IF(Missing(x), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "GatherV2: x is missing [rule x.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // indices.present
-    OP_CHECK_IF(Violates(Present(indices)),
+    OP_CHECK_IF(Missing(indices),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "GatherV2: indices is missing [rule indices.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // axis.present
-    OP_CHECK_IF(Violates(Present(axis)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "GatherV2: axis is missing [rule axis.present]"),
+    OP_CHECK_IF(Missing(axis), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "GatherV2: axis is missing [rule axis.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // batch_dims.present
-    OP_CHECK_IF(Violates(Present(batchDims)),
+    OP_CHECK_IF(Missing(batchDims),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "GatherV2: batch_dims is missing [rule batch_dims.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // negative_index_support.present
-    OP_CHECK_IF(Violates(Present(negativeIndexSupport)),
+    OP_CHECK_IF(Missing(negativeIndexSupport),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR,
                         "GatherV2: negative_index_support is missing [rule negative_index_support.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
-    const auto& dims = Select<Dims>(x.Rank() > 0, x.Shape(), Items(1));
-    const Int a = Axis(axis.Values()[0], dims.Len());
-    const Int b = Select<Int>(batchDims < 0, batchDims + indices.Rank(), batchDims);
-    const auto& yShape = Items(Each(Slice(dims, 0, a)), Each(Slice(indices.Shape(), b)), Each(Slice(dims, a + 1)));
+    auto dims = Select<Dims>(x.Rank() > 0, x.Shape(), IntList(1));
+    Int b = Select<Int>(batchDims < 0, batchDims + indices.Rank(), batchDims);
+    auto picks = Slice(indices.Shape(), b);
+    Int n = picks.Len();
+    Int a = Axis(axis.Values()[0], dims.Len());
+    ListOf<Int> yShapeItems;
+    auto yShapeSource = Range(dims.Len() + n - 1);
+    for (const int64_t at : yShapeItems.Over(yShapeSource)) {
+        Int i = yShapeSource.At(at);
+        yShapeItems.Add(Select<Int>(i < a, dims[i], Select<Int>(i < a + n, picks[i - a], dims[i - n + 1])));
+    }
+    const auto& yShape = yShapeItems.Result();
     outputs.Add(yShape, x.Dtype(), ge::FORMAT_ND);
     OP_CHECK_IF(outputs.Why() != nullptr,
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID, "GatherV2: cannot allocate an output: %s", outputs.Why()),
@@ -64,9 +70,7 @@ const aclTensor* GatherV2(const aclTensor* x, const aclTensor* indices, const ac
         return nullptr;
     }
     const auto* const y = outputs.Tensor(0);
-    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(GatherV2,
-                                                           OP_INPUT(x, indices, axis),
-                                                           OP_OUTPUT(y),
+    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(GatherV2, OP_INPUT(x, indices, axis), OP_OUTPUT(y),
                                                            OP_ATTR(batchDims, negativeIndexSupport));
     OP_CHECK_IF(status != ACLNN_SUCCESS, OP_LOGE(status, "GatherV2: the kernel cannot be queued"), return nullptr);
     return y;

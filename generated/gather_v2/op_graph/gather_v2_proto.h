@@ -7,45 +7,16 @@
 
 namespace ge {
 
+// Picks slices of a tensor along one axis, by index.
 REG_OP(GatherV2)
-    .INPUT(x, TensorType({DT_BF16,
-                          DT_FLOAT16,
-                          DT_FLOAT,
-                          DT_UINT8,
-                          DT_INT8,
-                          DT_UINT16,
-                          DT_INT16,
-                          DT_UINT32,
-                          DT_INT32,
-                          DT_UINT64,
-                          DT_INT64,
-                          DT_BOOL,
-                          DT_COMPLEX64,
-                          DT_COMPLEX32,
-                          DT_DOUBLE,
-                          DT_FLOAT8_E5M2,
-                          DT_FLOAT8_E8M0,
-                          DT_FLOAT8_E4M3FN}))
+    .INPUT(x, TensorType({DT_BF16, DT_FLOAT16, DT_FLOAT, DT_UINT8, DT_INT8, DT_UINT16, DT_INT16, DT_UINT32, DT_INT32,
+                          DT_UINT64, DT_INT64, DT_BOOL, DT_COMPLEX64, DT_COMPLEX32, DT_DOUBLE, DT_FLOAT8_E5M2,
+                          DT_FLOAT8_E8M0, DT_FLOAT8_E4M3FN}))
     .INPUT(indices, TensorType({DT_INT32, DT_INT64}))
     .INPUT(axis, TensorType({DT_INT32, DT_INT64}))
-    .OUTPUT(y, TensorType({DT_BF16,
-                           DT_FLOAT16,
-                           DT_FLOAT,
-                           DT_UINT8,
-                           DT_INT8,
-                           DT_UINT16,
-                           DT_INT16,
-                           DT_UINT32,
-                           DT_INT32,
-                           DT_UINT64,
-                           DT_INT64,
-                           DT_BOOL,
-                           DT_COMPLEX64,
-                           DT_COMPLEX32,
-                           DT_DOUBLE,
-                           DT_FLOAT8_E5M2,
-                           DT_FLOAT8_E8M0,
-                           DT_FLOAT8_E4M3FN}))
+    .OUTPUT(y, TensorType({DT_BF16, DT_FLOAT16, DT_FLOAT, DT_UINT8, DT_INT8, DT_UINT16, DT_INT16, DT_UINT32, DT_INT32,
+                           DT_UINT64, DT_INT64, DT_BOOL, DT_COMPLEX64, DT_COMPLEX32, DT_DOUBLE, DT_FLOAT8_E5M2,
+                           DT_FLOAT8_E8M0, DT_FLOAT8_E4M3FN}))
     .ATTR(batch_dims, Int, 0)
     .ATTR(negative_index_support, Bool, false)
     .OP_END_FACTORY_REG(GatherV2)

@@ -75,6 +75,67 @@ public:
         this->Attr("negative_index_support").AttrType(OPTIONAL).Bool(false);
 
         this->AICore().AddConfig("ascend950");
+        {
+            OpAICoreConfig config;
+            config.DynamicCompileStaticFlag(true)
+                .DynamicFormatFlag(true)
+                .DynamicRankSupportFlag(true)
+                .DynamicShapeSupportFlag(true)
+                .NeedCheckSupportFlag(false)
+                .PrecisionReduceFlag(true);
+            const std::vector<ge::DataType> xDtypes2 =
+                {ge::DT_BF16,      ge::DT_FLOAT16,   ge::DT_FLOAT,     ge::DT_UINT8,     ge::DT_INT8,    ge::DT_INT16,
+                 ge::DT_INT32,     ge::DT_INT64,     ge::DT_BOOL,      ge::DT_COMPLEX64, ge::DT_DOUBLE,  ge::DT_BF16,
+                 ge::DT_FLOAT16,   ge::DT_FLOAT,     ge::DT_UINT8,     ge::DT_INT8,      ge::DT_INT16,   ge::DT_INT32,
+                 ge::DT_INT64,     ge::DT_BOOL,      ge::DT_COMPLEX64, ge::DT_DOUBLE,    ge::DT_BF16,    ge::DT_FLOAT16,
+                 ge::DT_FLOAT,     ge::DT_UINT8,     ge::DT_INT8,      ge::DT_INT16,     ge::DT_INT32,   ge::DT_INT64,
+                 ge::DT_BOOL,      ge::DT_COMPLEX64, ge::DT_DOUBLE,    ge::DT_BF16,      ge::DT_FLOAT16, ge::DT_FLOAT,
+                 ge::DT_UINT8,     ge::DT_INT8,      ge::DT_INT16,     ge::DT_INT32,     ge::DT_INT64,   ge::DT_BOOL,
+                 ge::DT_COMPLEX64, ge::DT_DOUBLE};
+            const std::vector<ge::Format> xFormats2(44, ge::FORMAT_ND);
+            const std::vector<ge::DataType> indicesDtypes2 = {ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                              ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                              ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT64,
+                                                              ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                              ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                              ge::DT_INT64, ge::DT_INT64, ge::DT_INT32, ge::DT_INT32,
+                                                              ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                              ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                              ge::DT_INT32, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                              ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                              ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64};
+            const std::vector<ge::DataType> axisDtypes2 = {ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                           ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                           ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                           ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                           ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                           ge::DT_INT32, ge::DT_INT32, ge::DT_INT64, ge::DT_INT64,
+                                                           ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                           ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                           ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                           ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                           ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64};
+            config.Input("x")
+                .ParamType(REQUIRED)
+                .DataType(xDtypes2)
+                .Format(xFormats2)
+                .UnknownShapeFormat(xFormats2)
+                .AutoContiguous();
+            config.Input("indices")
+                .ParamType(REQUIRED)
+                .DataType(indicesDtypes2)
+                .Format(xFormats2)
+                .UnknownShapeFormat(xFormats2)
+                .AutoContiguous();
+            config.Input("axis")
+                .ParamType(REQUIRED)
+                .DataType(axisDtypes2)
+                .Format(xFormats2)
+                .UnknownShapeFormat(xFormats2)
+                .ValueDepend(OPTIONAL);
+            config.Output("y").ParamType(REQUIRED).DataType(xDtypes2).Format(xFormats2).UnknownShapeFormat(xFormats2);
+            this->AICore().AddConfig("ascend910b", config);
+        }
     }
 };
 

@@ -6,105 +6,80 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4GatherV2(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4GatherV2(Context* context)
 {
-    const auto x = Input(context, 0);
-    const auto indices = Input(context, 1);
-    const auto axis = Input(context, 2);
-    const auto batchDims = IntAttr(context, 0);
-    const auto negativeIndexSupport = BoolAttr(context, 1);
-    const auto y = Output(context, 0);
+    auto x = Input(context, 0);
+    auto indices = Input(context, 1);
+    auto axis = Input(context, 2);
+    auto batchDims = IntAttr(context, 0);
+    auto y = Output(context, 0);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "GatherV2: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "GatherV2: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // indices.present
-    OP_CHECK_IF(Violates(Present(indices)),
-                OP_LOGE(context, "GatherV2: indices is missing [rule indices.present]"),
+    OP_CHECK_IF(Missing(indices), OP_LOGE(context, "GatherV2: indices is missing [rule indices.present]"),
                 return ge::GRAPH_FAILED);
     // axis.present
-    OP_CHECK_IF(Violates(Present(axis)),
-                OP_LOGE(context, "GatherV2: axis is missing [rule axis.present]"),
+    OP_CHECK_IF(Missing(axis), OP_LOGE(context, "GatherV2: axis is missing [rule axis.present]"),
                 return ge::GRAPH_FAILED);
     // batch_dims.present
-    OP_CHECK_IF(Violates(Present(batchDims)),
-                OP_LOGE(context, "GatherV2: batch_dims is missing [rule batch_dims.present]"),
-                return ge::GRAPH_FAILED);
-    // negative_index_support.present
-    OP_CHECK_IF(Violates(Present(negativeIndexSupport)),
-                OP_LOGE(context, "GatherV2: negative_index_support is missing [rule negative_index_support.present]"),
+    OP_CHECK_IF(Missing(batchDims), OP_LOGE(context, "GatherV2: batch_dims is missing [rule batch_dims.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "GatherV2: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "GatherV2: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // batch_dims.min
     OP_CHECK_IF(Violates(batchDims >= -indices.Rank()),
                 OP_LOGE(context,
                         "GatherV2: batch_dims is %s, but must be at least %s (-indices.rank) [rule batch_dims.min]",
-                        Text(batchDims).c_str(),
-                        Text(-indices.Rank()).c_str()),
+                        Text(batchDims).c_str(), Text(-indices.Rank()).c_str()),
                 return ge::GRAPH_FAILED);
     // batch_dims.max
     OP_CHECK_IF(Violates(batchDims <= indices.Rank()),
                 OP_LOGE(context,
                         "GatherV2: batch_dims is %s, but must be at most %s (indices.rank) [rule batch_dims.max]",
-                        Text(batchDims).c_str(),
-                        Text(indices.Rank()).c_str()),
+                        Text(batchDims).c_str(), Text(indices.Rank()).c_str()),
                 return ge::GRAPH_FAILED);
     // axis.numel
     OP_CHECK_IF(Violates(axis.Numel() == 1),
-                OP_LOGE(context,
-                        "GatherV2: axis has %s elements (shape %s), but must have 1%s [rule axis.numel]",
-                        Text(axis.Numel()).c_str(),
-                        Text(axis.Shape()).c_str(),
+                OP_LOGE(context, "GatherV2: axis has %s elements (shape %s), but must have 1%s [rule axis.numel]",
+                        Text(axis.Numel()).c_str(), Text(axis.Shape()).c_str(),
                         Text::Failure(axis.Numel() == 1, "axis.numel == 1", "axis.numel", axis.Numel()).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int b = Select<Int>(batchDims < 0, batchDims + indices.Rank(), batchDims);
-    const auto& dims = Select<Dims>(x.Rank() > 0, x.Shape(), Items(1));
-    const Int a = Axis(axis.Values()[0], dims.Len());
-    // check.6440
+    Int b = Select<Int>(batchDims < 0, batchDims + indices.Rank(), batchDims);
+    auto dims = Select<Dims>(x.Rank() > 0, x.Shape(), IntList(1));
+    Int a = Axis(axis.Values()[0], dims.Len());
+    // batch_before_axis
     OP_CHECK_IF(Violates(b <= a),
-                OP_LOGE(context,
-                        "GatherV2: batch_dims (%s) must not exceed axis (%s)%s [rule check.6440]",
-                        Text(b).c_str(),
-                        Text(a).c_str(),
-                        Text::Failure(b <= a,
-                                      "b <= a",
-                                      "b = batch_dims + indices.rank if batch_dims < 0 else batch_dims",
-                                      b,
-                                      "batch_dims",
-                                      batchDims,
-                                      "indices.rank",
-                                      indices.Rank(),
-                                      "a = axis(axis.value[0], len(dims))",
-                                      a,
-                                      "axis.value",
-                                      axis.Values(),
-                                      "dims",
+                OP_LOGE(context, "GatherV2: batch_dims (%s) must not exceed axis (%s)%s [rule batch_before_axis]",
+                        Text(b).c_str(), Text(a).c_str(),
+                        Text::Failure(b <= a, "b <= a",
+                                      "b = batch_dims + indices.rank if batch_dims < 0 else batch_dims", b,
+                                      "batch_dims", batchDims, "indices.rank", indices.Rank(),
+                                      "a = axis(axis.value[0], len(dims))", a, "axis.value", axis.Values(), "dims",
                                       dims)
                             .c_str()),
                 return ge::GRAPH_FAILED);
-    // check.0da0
+    // batch_shared
     OP_CHECK_IF(Violates(Slice(dims, 0, b) == Slice(indices.Shape(), 0, b)),
-                OP_LOGE(context, "GatherV2: x and indices must share their batch dims [rule check.0da0]"),
+                OP_LOGE(context, "GatherV2: x (%s) and indices (%s) must share their first %s dims [rule batch_shared]",
+                        Text(x.Shape()).c_str(), Text(indices.Shape()).c_str(), Text(b).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& yShape = Items(Each(Slice(dims, 0, a)), Each(Slice(indices.Shape(), b)), Each(Slice(dims, a + 1)));
+    auto picks = Slice(indices.Shape(), b);
+    Int n = picks.Len();
+    ListOf<Int> yShapeItems;
+    auto yShapeSource = Range(dims.Len() + n - 1);
+    for (const int64_t at : yShapeItems.Over(yShapeSource)) {
+        Int i = yShapeSource.At(at);
+        yShapeItems.Add(Select<Int>(i < a, dims[i], Select<Int>(i < a + n, picks[i - a], dims[i - n + 1])));
+    }
+    const auto& yShape = yShapeItems.Result();
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "GatherV2: y has no valid shape%s [rule y.shape]",
+                OP_LOGE(context, "GatherV2: y has no valid shape%s [rule y.shape]",
                         Text::Failure(IsShape(yShape),
-                                      "[*dims[:a], *indices.shape[b:], *dims[a + 1:]]",
-                                      "dims",
-                                      dims,
-                                      "a",
-                                      a,
-                                      "indices.shape",
-                                      indices.Shape(),
-                                      "b",
-                                      b)
+                                      "[dims[i] if i < a else picks[i - a] if i < a + n else dims[i - n + 1] for i in "
+                                      "range(len(dims) + n - 1)]",
+                                      "dims", dims, "n", n, "a", a, "picks", picks)
                             .c_str()),
                 return ge::GRAPH_FAILED);
     y.SetShape(yShape);
@@ -113,8 +88,8 @@ static ge::graphStatus InferShape4GatherV2(Context* context)
 
 static ge::graphStatus InferDataType4GatherV2(gert::InferDataTypeContext* context)
 {
-    const auto x = Input(context, 0);
-    const auto y = Output(context, 0);
+    auto x = Input(context, 0);
+    auto y = Output(context, 0);
 
     y.SetDtype(x.Dtype());
     return ge::GRAPH_SUCCESS;

@@ -6,96 +6,83 @@
 
 namespace opgen {
 
-ge::graphStatus CheckGatherV2Tiling(gert::TilingContext* context, GatherV2Facts& facts, Chip chip)
+OPGEN_HOT ge::graphStatus CheckGatherV2Tiling(gert::TilingContext* context, GatherV2Facts& facts, Chip chip)
 {
-    const auto x = Input(context, 0);
-    const auto indices = Input(context, 1);
-    const auto axis = Input(context, 2);
-    const auto batchDims = IntAttr(context, 0);
-    const auto negativeIndexSupport = BoolAttr(context, 1);
-    const auto y = Output(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto x = Input(context, 0);
+    auto indices = Input(context, 1);
+    auto axis = Input(context, 2);
+    auto batchDims = IntAttr(context, 0);
+    auto negativeIndexSupport = BoolAttr(context, 1);
+    auto y = Output(context, 0);
+    auto soc = SocOf(context, chip);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "GatherV2: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "GatherV2: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // indices.present
-    OP_CHECK_IF(Violates(Present(indices)),
-                OP_LOGE(context, "GatherV2: indices is missing [rule indices.present]"),
+    OP_CHECK_IF(Missing(indices), OP_LOGE(context, "GatherV2: indices is missing [rule indices.present]"),
                 return ge::GRAPH_FAILED);
     // axis.present
-    OP_CHECK_IF(Violates(Present(axis)),
-                OP_LOGE(context, "GatherV2: axis is missing [rule axis.present]"),
+    OP_CHECK_IF(Missing(axis), OP_LOGE(context, "GatherV2: axis is missing [rule axis.present]"),
                 return ge::GRAPH_FAILED);
     // batch_dims.present
-    OP_CHECK_IF(Violates(Present(batchDims)),
-                OP_LOGE(context, "GatherV2: batch_dims is missing [rule batch_dims.present]"),
+    OP_CHECK_IF(Missing(batchDims), OP_LOGE(context, "GatherV2: batch_dims is missing [rule batch_dims.present]"),
                 return ge::GRAPH_FAILED);
     // negative_index_support.present
-    OP_CHECK_IF(Violates(Present(negativeIndexSupport)),
+    OP_CHECK_IF(Missing(negativeIndexSupport),
                 OP_LOGE(context, "GatherV2: negative_index_support is missing [rule negative_index_support.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "GatherV2: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "GatherV2: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // socs
-    OP_CHECK_IF(Violates(soc == Chip::ascend950),
+    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend950, Chip::ascend910b)),
                 OP_LOGE(context,
-                        "GatherV2: the chip is %s, but the operator runs only on ascend950 [rule socs]",
+                        "GatherV2: the chip is %s, but the operator runs only on ascend950 and ascend910b [rule socs]",
                         Text(soc).c_str()),
                 return ge::GRAPH_FAILED);
     // batch_dims.min
     OP_CHECK_IF(Violates(batchDims >= -indices.Rank()),
                 OP_LOGE(context,
                         "GatherV2: batch_dims is %s, but must be at least %s (-indices.rank) [rule batch_dims.min]",
-                        Text(batchDims).c_str(),
-                        Text(-indices.Rank()).c_str()),
+                        Text(batchDims).c_str(), Text(-indices.Rank()).c_str()),
                 return ge::GRAPH_FAILED);
     // batch_dims.max
     OP_CHECK_IF(Violates(batchDims <= indices.Rank()),
                 OP_LOGE(context,
                         "GatherV2: batch_dims is %s, but must be at most %s (indices.rank) [rule batch_dims.max]",
-                        Text(batchDims).c_str(),
-                        Text(indices.Rank()).c_str()),
+                        Text(batchDims).c_str(), Text(indices.Rank()).c_str()),
                 return ge::GRAPH_FAILED);
-    // x.dtype
-    OP_CHECK_IF(Violates(OneOf(x.Dtype(),
-                               ge::DT_BF16,
-                               ge::DT_FLOAT16,
-                               ge::DT_FLOAT,
-                               ge::DT_UINT8,
-                               ge::DT_INT8,
-                               ge::DT_UINT16,
-                               ge::DT_INT16,
-                               ge::DT_UINT32,
-                               ge::DT_INT32,
-                               ge::DT_UINT64,
-                               ge::DT_INT64,
-                               ge::DT_BOOL,
-                               ge::DT_COMPLEX64,
-                               ge::DT_COMPLEX32,
-                               ge::DT_DOUBLE,
-                               ge::DT_FLOAT8_E5M2,
-                               ge::DT_FLOAT8_E8M0,
-                               ge::DT_FLOAT8_E4M3FN)),
-                OP_LOGE(context,
-                        "GatherV2: x has dtype %s, but must have bfloat16, float16, float32, uint8, int8, uint16, "
-                        "int16, uint32, int32, uint64, int64, bool, complex64, complex32, float64, float8_e5m2, "
-                        "float8_e8m0 or float8_e4m3fn [rule x.dtype]",
-                        Text(x.Dtype()).c_str()),
-                return ge::GRAPH_FAILED);
+    if (Holds(soc == Chip::ascend950)) {
+        // x.dtype
+        OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_UINT8, ge::DT_INT8,
+                                   ge::DT_UINT16, ge::DT_INT16, ge::DT_UINT32, ge::DT_INT32, ge::DT_UINT64,
+                                   ge::DT_INT64, ge::DT_BOOL, ge::DT_COMPLEX64, ge::DT_COMPLEX32, ge::DT_DOUBLE,
+                                   ge::DT_FLOAT8_E5M2, ge::DT_FLOAT8_E8M0, ge::DT_FLOAT8_E4M3FN)),
+                    OP_LOGE(context,
+                            "GatherV2: x has dtype %s, but must have bfloat16, float16, float32, uint8, int8, uint16, "
+                            "int16, uint32, int32, uint64, int64, bool, complex64, complex32, float64, float8_e5m2, "
+                            "float8_e8m0 or float8_e4m3fn on ascend950 [rule x.dtype]",
+                            Text(x.Dtype()).c_str()),
+                    return ge::GRAPH_FAILED);
+    }
+    if (Holds(soc == Chip::ascend910b)) {
+        // x.dtype
+        OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_UINT8, ge::DT_INT8,
+                                   ge::DT_INT16, ge::DT_INT32, ge::DT_INT64, ge::DT_BOOL, ge::DT_COMPLEX64,
+                                   ge::DT_DOUBLE)),
+                    OP_LOGE(context,
+                            "GatherV2: x has dtype %s, but must have bfloat16, float16, float32, uint8, int8, int16, "
+                            "int32, int64, bool, complex64 or float64 on ascend910b [rule x.dtype]",
+                            Text(x.Dtype()).c_str()),
+                    return ge::GRAPH_FAILED);
+    }
     // x.format
     OP_CHECK_IF(Violates(IsPlain(x.StorageFormat())),
-                OP_LOGE(context,
-                        "GatherV2: x has format %s, but must have a plain format such as ND [rule x.format]",
+                OP_LOGE(context, "GatherV2: x has format %s, but must have a plain format such as ND [rule x.format]",
                         Text(x.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // indices.dtype
     OP_CHECK_IF(Violates(OneOf(indices.Dtype(), ge::DT_INT32, ge::DT_INT64)),
-                OP_LOGE(context,
-                        "GatherV2: indices has dtype %s, but must have int32 or int64 [rule indices.dtype]",
+                OP_LOGE(context, "GatherV2: indices has dtype %s, but must have int32 or int64 [rule indices.dtype]",
                         Text(indices.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // indices.format
@@ -107,8 +94,7 @@ ge::graphStatus CheckGatherV2Tiling(gert::TilingContext* context, GatherV2Facts&
         return ge::GRAPH_FAILED);
     // axis.dtype
     OP_CHECK_IF(Violates(OneOf(axis.Dtype(), ge::DT_INT32, ge::DT_INT64)),
-                OP_LOGE(context,
-                        "GatherV2: axis has dtype %s, but must have int32 or int64 [rule axis.dtype]",
+                OP_LOGE(context, "GatherV2: axis has dtype %s, but must have int32 or int64 [rule axis.dtype]",
                         Text(axis.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // axis.format
@@ -119,15 +105,12 @@ ge::graphStatus CheckGatherV2Tiling(gert::TilingContext* context, GatherV2Facts&
                 return ge::GRAPH_FAILED);
     // y.dtype
     OP_CHECK_IF(Violates(y.Dtype() == x.Dtype()),
-                OP_LOGE(context,
-                        "GatherV2: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
-                        Text(y.Dtype()).c_str(),
-                        Text(x.Dtype()).c_str()),
+                OP_LOGE(context, "GatherV2: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
+                        Text(y.Dtype()).c_str(), Text(x.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // y.format
     OP_CHECK_IF(Violates(IsPlain(y.StorageFormat())),
-                OP_LOGE(context,
-                        "GatherV2: y has format %s, but must have a plain format such as ND [rule y.format]",
+                OP_LOGE(context, "GatherV2: y has format %s, but must have a plain format such as ND [rule y.format]",
                         Text(y.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.shape.known
@@ -153,70 +136,59 @@ ge::graphStatus CheckGatherV2Tiling(gert::TilingContext* context, GatherV2Facts&
         return ge::GRAPH_FAILED);
     // axis.numel
     OP_CHECK_IF(Violates(axis.Numel() == 1),
-                OP_LOGE(context,
-                        "GatherV2: axis has %s elements (shape %s), but must have 1%s [rule axis.numel]",
-                        Text(axis.Numel()).c_str(),
-                        Text(axis.Shape()).c_str(),
+                OP_LOGE(context, "GatherV2: axis has %s elements (shape %s), but must have 1%s [rule axis.numel]",
+                        Text(axis.Numel()).c_str(), Text(axis.Shape()).c_str(),
                         Text::Failure(axis.Numel() == 1, "axis.numel == 1", "axis.numel", axis.Numel()).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int b = Select<Int>(batchDims < 0, batchDims + indices.Rank(), batchDims);
-    const auto& dims = Select<Dims>(x.Rank() > 0, x.Shape(), Items(1));
-    const Int a = Axis(axis.Values()[0], dims.Len());
-    // check.6440
+    Int b = Select<Int>(batchDims < 0, batchDims + indices.Rank(), batchDims);
+    auto dims = Select<Dims>(x.Rank() > 0, x.Shape(), IntList(1));
+    Int a = Axis(axis.Values()[0], dims.Len());
+    // batch_before_axis
     OP_CHECK_IF(Violates(b <= a),
-                OP_LOGE(context,
-                        "GatherV2: batch_dims (%s) must not exceed axis (%s)%s [rule check.6440]",
-                        Text(b).c_str(),
-                        Text(a).c_str(),
-                        Text::Failure(b <= a,
-                                      "b <= a",
-                                      "b = batch_dims + indices.rank if batch_dims < 0 else batch_dims",
-                                      b,
-                                      "batch_dims",
-                                      batchDims,
-                                      "indices.rank",
-                                      indices.Rank(),
-                                      "a = axis(axis.value[0], len(dims))",
-                                      a,
-                                      "axis.value",
-                                      axis.Values(),
-                                      "dims",
+                OP_LOGE(context, "GatherV2: batch_dims (%s) must not exceed axis (%s)%s [rule batch_before_axis]",
+                        Text(b).c_str(), Text(a).c_str(),
+                        Text::Failure(b <= a, "b <= a",
+                                      "b = batch_dims + indices.rank if batch_dims < 0 else batch_dims", b,
+                                      "batch_dims", batchDims, "indices.rank", indices.Rank(),
+                                      "a = axis(axis.value[0], len(dims))", a, "axis.value", axis.Values(), "dims",
                                       dims)
                             .c_str()),
                 return ge::GRAPH_FAILED);
-    // check.0da0
+    // batch_shared
     OP_CHECK_IF(Violates(Slice(dims, 0, b) == Slice(indices.Shape(), 0, b)),
-                OP_LOGE(context, "GatherV2: x and indices must share their batch dims [rule check.0da0]"),
+                OP_LOGE(context, "GatherV2: x (%s) and indices (%s) must share their first %s dims [rule batch_shared]",
+                        Text(x.Shape()).c_str(), Text(indices.Shape()).c_str(), Text(b).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& yShape = Items(Each(Slice(dims, 0, a)), Each(Slice(indices.Shape(), b)), Each(Slice(dims, a + 1)));
+    auto picks = Slice(indices.Shape(), b);
+    Int n = picks.Len();
+    ListOf<Int> yShapeItems;
+    auto yShapeSource = Range(dims.Len() + n - 1);
+    for (const int64_t at : yShapeItems.Over(yShapeSource)) {
+        Int i = yShapeSource.At(at);
+        yShapeItems.Add(Select<Int>(i < a, dims[i], Select<Int>(i < a + n, picks[i - a], dims[i - n + 1])));
+    }
+    const auto& yShape = yShapeItems.Result();
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "GatherV2: y has no valid shape%s [rule y.shape]",
+                OP_LOGE(context, "GatherV2: y has no valid shape%s [rule y.shape]",
                         Text::Failure(IsShape(yShape),
-                                      "[*dims[:a], *indices.shape[b:], *dims[a + 1:]]",
-                                      "dims",
-                                      dims,
-                                      "a",
-                                      a,
-                                      "indices.shape",
-                                      indices.Shape(),
-                                      "b",
-                                      b)
+                                      "[dims[i] if i < a else picks[i - a] if i < a + n else dims[i - n + 1] for i in "
+                                      "range(len(dims) + n - 1)]",
+                                      "dims", dims, "n", n, "a", a, "picks", picks)
                             .c_str()),
                 return ge::GRAPH_FAILED);
     // y.shape.given
     OP_CHECK_IF(Violates(y.Shape() == yShape),
-                OP_LOGE(context,
-                        "GatherV2: y has shape %s, but must have %s [rule y.shape.given]",
-                        Text(y.Shape()).c_str(),
-                        Text(yShape).c_str()),
+                OP_LOGE(context, "GatherV2: y has shape %s, but must have %s [rule y.shape.given]",
+                        Text(y.Shape()).c_str(), Text(yShape).c_str()),
                 return ge::GRAPH_FAILED);
     Keep(facts.batchDims, batchDims);
     Keep(facts.negativeIndexSupport, negativeIndexSupport);
     Keep(facts.dims, dims);
     Keep(facts.a, a);
     Keep(facts.b, b);
+    Keep(facts.picks, picks);
+    Keep(facts.n, n);
     return ge::GRAPH_SUCCESS;
 }
 

@@ -18,6 +18,10 @@ struct GatherV2Facts {
     int64_t a{};
     // b = batch_dims + indices.rank if batch_dims < 0 else batch_dims
     int64_t b{};
+    // picks = indices.shape[b:]
+    opgen::Buffer<int64_t> picks;
+    // n = len(picks)
+    int64_t n{};
 };
 
 // Applies every rule that tiling can decide, and logs the first that fails. It reads the chip unless it is given one.

@@ -12,42 +12,39 @@ static aclnnStatus AllocateLayerNorm(const aclTensor* xArg, const aclTensor* gam
                                      int64_t beginNormAxisArg, int64_t beginParamsAxisArg, float epsilonArg,
                                      Allocation& outputs)
 {
-    const auto x = Argument(xArg);
-    const auto gamma = Argument(gammaArg);
-    const auto beta = Argument(betaArg);
-    const auto beginNormAxis = Argument(beginNormAxisArg);
-    const auto beginParamsAxis = Argument(beginParamsAxisArg);
-    const auto epsilon = Argument(epsilonArg);
+    auto x = Argument(xArg);
+    auto gamma = Argument(gammaArg);
+    auto beta = Argument(betaArg);
+    auto beginNormAxis = Argument(beginNormAxisArg);
+    auto beginParamsAxis = Argument(beginParamsAxisArg);
+    auto epsilon = Argument(epsilonArg);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "LayerNorm: x is missing [rule x.present]"),
+    OP_CHECK_IF(Missing(x), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "LayerNorm: x is missing [rule x.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // gamma.present
-    OP_CHECK_IF(Violates(Present(gamma)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "LayerNorm: gamma is missing [rule gamma.present]"),
+    OP_CHECK_IF(Missing(gamma), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "LayerNorm: gamma is missing [rule gamma.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // beta.present
-    OP_CHECK_IF(Violates(Present(beta)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "LayerNorm: beta is missing [rule beta.present]"),
+    OP_CHECK_IF(Missing(beta), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "LayerNorm: beta is missing [rule beta.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // begin_norm_axis.present
-    OP_CHECK_IF(Violates(Present(beginNormAxis)),
+    OP_CHECK_IF(Missing(beginNormAxis),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR,
                         "LayerNorm: begin_norm_axis is missing [rule begin_norm_axis.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // begin_params_axis.present
-    OP_CHECK_IF(Violates(Present(beginParamsAxis)),
+    OP_CHECK_IF(Missing(beginParamsAxis),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR,
                         "LayerNorm: begin_params_axis is missing [rule begin_params_axis.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // epsilon.present
-    OP_CHECK_IF(Violates(Present(epsilon)),
+    OP_CHECK_IF(Missing(epsilon),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "LayerNorm: epsilon is missing [rule epsilon.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
-    const auto& yShape = x.Shape();
+    auto yShape = x.Shape();
     outputs.Add(yShape, x.Dtype(), ge::FORMAT_ND);
-    const auto& stats = Reduce(x.Shape(), Range(Axis(beginNormAxis, x.Rank()), x.Rank()), true);
+    auto stats = Reduce(x.Shape(), Range(Axis(beginNormAxis, x.Rank()), x.Rank()), true);
     const auto& meanShape = stats;
     outputs.Add(meanShape, gamma.Dtype(), ge::FORMAT_ND);
     const auto& varianceShape = stats;
@@ -76,8 +73,7 @@ std::array<const aclTensor*, 3> LayerNorm(const aclTensor* x, const aclTensor* g
     const auto* const y = outputs.Tensor(0);
     const auto* const mean = outputs.Tensor(1);
     const auto* const variance = outputs.Tensor(2);
-    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(LayerNorm,
-                                                           OP_INPUT(x, gamma, beta),
+    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(LayerNorm, OP_INPUT(x, gamma, beta),
                                                            OP_OUTPUT(y, mean, variance),
                                                            OP_ATTR(beginNormAxis, beginParamsAxis, epsilon));
     OP_CHECK_IF(status != ACLNN_SUCCESS, OP_LOGE(status, "LayerNorm: the kernel cannot be queued"), return {});

@@ -7,6 +7,7 @@
 
 namespace ge {
 
+// Normalises the dims from begin_norm_axis on, then scales by gamma and shifts by beta.
 REG_OP(LayerNorm)
     .INPUT(x, TensorType({DT_FLOAT, DT_FLOAT16, DT_BF16}))
     .INPUT(gamma, TensorType({DT_FLOAT, DT_FLOAT16, DT_BF16}))

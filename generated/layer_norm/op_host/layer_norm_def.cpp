@@ -11,16 +11,10 @@ class LayerNorm : public OpDef {
 public:
     explicit LayerNorm(const char* name) : OpDef(name)
     {
-        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT,
-                                                   ge::DT_FLOAT16,
-                                                   ge::DT_BF16,
-                                                   ge::DT_FLOAT16,
+        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT16,
                                                    ge::DT_BF16};
         const std::vector<ge::Format> xFormats(5, ge::FORMAT_ND);
-        const std::vector<ge::DataType> gammaDtypes = {ge::DT_FLOAT,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_FLOAT16,
+        const std::vector<ge::DataType> gammaDtypes = {ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT16,
                                                        ge::DT_BF16};
         this->Input("x")
             .ParamType(REQUIRED)

@@ -6,134 +6,99 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4LayerNorm(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4LayerNorm(Context* context)
 {
-    const auto x = Input(context, 0);
-    const auto gamma = Input(context, 1);
-    const auto beta = Input(context, 2);
-    const auto beginNormAxis = IntAttr(context, 0);
-    const auto beginParamsAxis = IntAttr(context, 1);
-    const auto epsilon = FloatAttr(context, 2);
-    const auto y = Output(context, 0);
-    const auto mean = Output(context, 1);
-    const auto variance = Output(context, 2);
+    auto x = Input(context, 0);
+    auto gamma = Input(context, 1);
+    auto beta = Input(context, 2);
+    auto beginNormAxis = IntAttr(context, 0);
+    auto beginParamsAxis = IntAttr(context, 1);
+    auto y = Output(context, 0);
+    auto mean = Output(context, 1);
+    auto variance = Output(context, 2);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "LayerNorm: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "LayerNorm: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // gamma.present
-    OP_CHECK_IF(Violates(Present(gamma)),
-                OP_LOGE(context, "LayerNorm: gamma is missing [rule gamma.present]"),
+    OP_CHECK_IF(Missing(gamma), OP_LOGE(context, "LayerNorm: gamma is missing [rule gamma.present]"),
                 return ge::GRAPH_FAILED);
     // beta.present
-    OP_CHECK_IF(Violates(Present(beta)),
-                OP_LOGE(context, "LayerNorm: beta is missing [rule beta.present]"),
+    OP_CHECK_IF(Missing(beta), OP_LOGE(context, "LayerNorm: beta is missing [rule beta.present]"),
                 return ge::GRAPH_FAILED);
     // begin_norm_axis.present
-    OP_CHECK_IF(Violates(Present(beginNormAxis)),
+    OP_CHECK_IF(Missing(beginNormAxis),
                 OP_LOGE(context, "LayerNorm: begin_norm_axis is missing [rule begin_norm_axis.present]"),
                 return ge::GRAPH_FAILED);
     // begin_params_axis.present
-    OP_CHECK_IF(Violates(Present(beginParamsAxis)),
+    OP_CHECK_IF(Missing(beginParamsAxis),
                 OP_LOGE(context, "LayerNorm: begin_params_axis is missing [rule begin_params_axis.present]"),
                 return ge::GRAPH_FAILED);
-    // epsilon.present
-    OP_CHECK_IF(Violates(Present(epsilon)),
-                OP_LOGE(context, "LayerNorm: epsilon is missing [rule epsilon.present]"),
-                return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "LayerNorm: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "LayerNorm: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // mean.present
-    OP_CHECK_IF(Violates(Present(mean)),
-                OP_LOGE(context, "LayerNorm: mean is missing [rule mean.present]"),
+    OP_CHECK_IF(Missing(mean), OP_LOGE(context, "LayerNorm: mean is missing [rule mean.present]"),
                 return ge::GRAPH_FAILED);
     // variance.present
-    OP_CHECK_IF(Violates(Present(variance)),
-                OP_LOGE(context, "LayerNorm: variance is missing [rule variance.present]"),
+    OP_CHECK_IF(Missing(variance), OP_LOGE(context, "LayerNorm: variance is missing [rule variance.present]"),
                 return ge::GRAPH_FAILED);
     // x.rank.min
     OP_CHECK_IF(Violates(x.Rank() >= 1),
-                OP_LOGE(context,
-                        "LayerNorm: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "LayerNorm: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.rank.max
     OP_CHECK_IF(Violates(x.Rank() <= 8),
-                OP_LOGE(context,
-                        "LayerNorm: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "LayerNorm: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int p = Axis(beginParamsAxis, x.Rank());
+    // gamma.rank.min
+    OP_CHECK_IF(Violates(gamma.Rank() >= 1),
+                OP_LOGE(context,
+                        "LayerNorm: gamma has rank %s (shape %s), but must have at least 1 [rule gamma.rank.min]",
+                        Text(gamma.Rank()).c_str(), Text(gamma.Shape()).c_str()),
+                return ge::GRAPH_FAILED);
+    Int p = Axis(beginParamsAxis, x.Rank());
     // gamma.shape
     {
-        const Bool holds = gamma.Shape() == Slice(x.Shape(), p, p + gamma.Rank());
+        Bool holds = gamma.Shape() == Slice(x.Shape(), p, p + gamma.Rank());
         OP_CHECK_IF(
             Violates(holds),
             OP_LOGE(context,
                     "LayerNorm: gamma has shape %s, but must have %s (x.shape[p:p + gamma.rank])%s [rule gamma.shape]",
-                    Text(gamma.Shape()).c_str(),
-                    Text(Slice(x.Shape(), p, p + gamma.Rank())).c_str(),
-                    Text::Failure(holds,
-                                  "gamma.shape == x.shape[p:p + gamma.rank]",
-                                  "gamma.shape",
-                                  gamma.Shape(),
-                                  "x.shape",
-                                  x.Shape(),
-                                  "p = axis(begin_params_axis, x.rank)",
-                                  p,
-                                  "begin_params_axis",
-                                  beginParamsAxis,
-                                  "x.rank",
-                                  x.Rank(),
-                                  "gamma.rank",
-                                  gamma.Rank())
+                    Text(gamma.Shape()).c_str(), Text(Slice(x.Shape(), p, p + gamma.Rank())).c_str(),
+                    Text::Failure(holds, "gamma.shape == x.shape[p:p + gamma.rank]", "gamma.shape", gamma.Shape(),
+                                  "x.shape", x.Shape(), "p = axis(begin_params_axis, x.rank)", p, "begin_params_axis",
+                                  beginParamsAxis, "x.rank", x.Rank(), "gamma.rank", gamma.Rank())
                         .c_str()),
             return ge::GRAPH_FAILED);
     }
     // beta.shape
     OP_CHECK_IF(Violates(beta.Shape() == gamma.Shape()),
-                OP_LOGE(context,
-                        "LayerNorm: beta has shape %s, but must have %s (gamma.shape) [rule beta.shape]",
-                        Text(beta.Shape()).c_str(),
-                        Text(gamma.Shape()).c_str()),
+                OP_LOGE(context, "LayerNorm: beta has shape %s, but must have %s (gamma.shape) [rule beta.shape]",
+                        Text(beta.Shape()).c_str(), Text(gamma.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& yShape = x.Shape();
+    auto yShape = x.Shape();
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "LayerNorm: y has no valid shape%s [rule y.shape]",
+                OP_LOGE(context, "LayerNorm: y has no valid shape%s [rule y.shape]",
                         Text::Failure(IsShape(yShape), "x.shape", "x.shape", x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     y.SetShape(yShape);
-    const auto& stats = Reduce(x.Shape(), Range(Axis(beginNormAxis, x.Rank()), x.Rank()), true);
+    auto stats = Reduce(x.Shape(), Range(Axis(beginNormAxis, x.Rank()), x.Rank()), true);
     const auto& meanShape = stats;
     // mean.shape
     OP_CHECK_IF(Violates(IsShape(meanShape)),
-                OP_LOGE(context,
-                        "LayerNorm: mean has no valid shape%s [rule mean.shape]",
-                        Text::Failure(IsShape(meanShape),
-                                      "stats",
-                                      "stats = reduce(x, range(axis(begin_norm_axis, x.rank), x.rank), True)",
-                                      stats,
-                                      "x",
-                                      x.Shape(),
-                                      "begin_norm_axis",
-                                      beginNormAxis,
-                                      "x.rank",
-                                      x.Rank())
+                OP_LOGE(context, "LayerNorm: mean has no valid shape%s [rule mean.shape]",
+                        Text::Failure(IsShape(meanShape), "stats",
+                                      "stats = reduce(x, range(axis(begin_norm_axis, x.rank), x.rank), True)", stats,
+                                      "x", x.Shape(), "begin_norm_axis", beginNormAxis, "x.rank", x.Rank())
                             .c_str()),
                 return ge::GRAPH_FAILED);
     mean.SetShape(meanShape);
     const auto& varianceShape = stats;
     // variance.shape
     OP_CHECK_IF(Violates(IsShape(varianceShape)),
-                OP_LOGE(context,
-                        "LayerNorm: variance has no valid shape%s [rule variance.shape]",
+                OP_LOGE(context, "LayerNorm: variance has no valid shape%s [rule variance.shape]",
                         Text::Failure(IsShape(varianceShape), "stats", "stats", stats).c_str()),
                 return ge::GRAPH_FAILED);
     variance.SetShape(varianceShape);
@@ -142,11 +107,11 @@ static ge::graphStatus InferShape4LayerNorm(Context* context)
 
 static ge::graphStatus InferDataType4LayerNorm(gert::InferDataTypeContext* context)
 {
-    const auto x = Input(context, 0);
-    const auto gamma = Input(context, 1);
-    const auto y = Output(context, 0);
-    const auto mean = Output(context, 1);
-    const auto variance = Output(context, 2);
+    auto x = Input(context, 0);
+    auto gamma = Input(context, 1);
+    auto y = Output(context, 0);
+    auto mean = Output(context, 1);
+    auto variance = Output(context, 2);
 
     y.SetDtype(x.Dtype());
     mean.SetDtype(gamma.Dtype());

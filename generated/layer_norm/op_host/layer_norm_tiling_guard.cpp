@@ -6,79 +6,66 @@
 
 namespace opgen {
 
-ge::graphStatus CheckLayerNormTiling(gert::TilingContext* context, LayerNormFacts& facts, Chip chip)
+OPGEN_HOT ge::graphStatus CheckLayerNormTiling(gert::TilingContext* context, LayerNormFacts& facts, Chip chip)
 {
-    const auto x = Input(context, 0);
-    const auto gamma = Input(context, 1);
-    const auto beta = Input(context, 2);
-    const auto beginNormAxis = IntAttr(context, 0);
-    const auto beginParamsAxis = IntAttr(context, 1);
-    const auto epsilon = FloatAttr(context, 2);
-    const auto y = Output(context, 0);
-    const auto mean = Output(context, 1);
-    const auto variance = Output(context, 2);
-    const auto soc = SocOf(context, chip);
+    auto x = Input(context, 0);
+    auto gamma = Input(context, 1);
+    auto beta = Input(context, 2);
+    auto beginNormAxis = IntAttr(context, 0);
+    auto beginParamsAxis = IntAttr(context, 1);
+    auto epsilon = FloatAttr(context, 2);
+    auto y = Output(context, 0);
+    auto mean = Output(context, 1);
+    auto variance = Output(context, 2);
+    auto soc = SocOf(context, chip);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "LayerNorm: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "LayerNorm: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // gamma.present
-    OP_CHECK_IF(Violates(Present(gamma)),
-                OP_LOGE(context, "LayerNorm: gamma is missing [rule gamma.present]"),
+    OP_CHECK_IF(Missing(gamma), OP_LOGE(context, "LayerNorm: gamma is missing [rule gamma.present]"),
                 return ge::GRAPH_FAILED);
     // beta.present
-    OP_CHECK_IF(Violates(Present(beta)),
-                OP_LOGE(context, "LayerNorm: beta is missing [rule beta.present]"),
+    OP_CHECK_IF(Missing(beta), OP_LOGE(context, "LayerNorm: beta is missing [rule beta.present]"),
                 return ge::GRAPH_FAILED);
     // begin_norm_axis.present
-    OP_CHECK_IF(Violates(Present(beginNormAxis)),
+    OP_CHECK_IF(Missing(beginNormAxis),
                 OP_LOGE(context, "LayerNorm: begin_norm_axis is missing [rule begin_norm_axis.present]"),
                 return ge::GRAPH_FAILED);
     // begin_params_axis.present
-    OP_CHECK_IF(Violates(Present(beginParamsAxis)),
+    OP_CHECK_IF(Missing(beginParamsAxis),
                 OP_LOGE(context, "LayerNorm: begin_params_axis is missing [rule begin_params_axis.present]"),
                 return ge::GRAPH_FAILED);
     // epsilon.present
-    OP_CHECK_IF(Violates(Present(epsilon)),
-                OP_LOGE(context, "LayerNorm: epsilon is missing [rule epsilon.present]"),
+    OP_CHECK_IF(Missing(epsilon), OP_LOGE(context, "LayerNorm: epsilon is missing [rule epsilon.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "LayerNorm: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "LayerNorm: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // mean.present
-    OP_CHECK_IF(Violates(Present(mean)),
-                OP_LOGE(context, "LayerNorm: mean is missing [rule mean.present]"),
+    OP_CHECK_IF(Missing(mean), OP_LOGE(context, "LayerNorm: mean is missing [rule mean.present]"),
                 return ge::GRAPH_FAILED);
     // variance.present
-    OP_CHECK_IF(Violates(Present(variance)),
-                OP_LOGE(context, "LayerNorm: variance is missing [rule variance.present]"),
+    OP_CHECK_IF(Missing(variance), OP_LOGE(context, "LayerNorm: variance is missing [rule variance.present]"),
                 return ge::GRAPH_FAILED);
     // socs
     OP_CHECK_IF(Violates(soc == Chip::ascend950),
-                OP_LOGE(context,
-                        "LayerNorm: the chip is %s, but the operator runs only on ascend950 [rule socs]",
+                OP_LOGE(context, "LayerNorm: the chip is %s, but the operator runs only on ascend950 [rule socs]",
                         Text(soc).c_str()),
                 return ge::GRAPH_FAILED);
     // x.dtype
     OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16)),
-                OP_LOGE(context,
-                        "LayerNorm: x has dtype %s, but must have float32, float16 or bfloat16 [rule x.dtype]",
+                OP_LOGE(context, "LayerNorm: x has dtype %s, but must have float32, float16 or bfloat16 [rule x.dtype]",
                         Text(x.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.format
     OP_CHECK_IF(Violates(IsPlain(x.StorageFormat())),
-                OP_LOGE(context,
-                        "LayerNorm: x has format %s, but must have a plain format such as ND [rule x.format]",
+                OP_LOGE(context, "LayerNorm: x has format %s, but must have a plain format such as ND [rule x.format]",
                         Text(x.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // gamma.dtype
     OP_CHECK_IF(Violates(OneOf(gamma.Dtype(), ge::DT_FLOAT, x.Dtype())),
                 OP_LOGE(context,
                         "LayerNorm: gamma has dtype %s, but must have float32 or %s (x.dtype) [rule gamma.dtype]",
-                        Text(gamma.Dtype()).c_str(),
-                        Text(x.Dtype()).c_str()),
+                        Text(gamma.Dtype()).c_str(), Text(x.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // gamma.format
     OP_CHECK_IF(Violates(IsPlain(gamma.StorageFormat())),
@@ -88,10 +75,8 @@ ge::graphStatus CheckLayerNormTiling(gert::TilingContext* context, LayerNormFact
                 return ge::GRAPH_FAILED);
     // beta.dtype
     OP_CHECK_IF(Violates(beta.Dtype() == gamma.Dtype()),
-                OP_LOGE(context,
-                        "LayerNorm: beta has dtype %s, but must have %s (gamma.dtype) [rule beta.dtype]",
-                        Text(beta.Dtype()).c_str(),
-                        Text(gamma.Dtype()).c_str()),
+                OP_LOGE(context, "LayerNorm: beta has dtype %s, but must have %s (gamma.dtype) [rule beta.dtype]",
+                        Text(beta.Dtype()).c_str(), Text(gamma.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // beta.format
     OP_CHECK_IF(Violates(IsPlain(beta.StorageFormat())),
@@ -101,23 +86,18 @@ ge::graphStatus CheckLayerNormTiling(gert::TilingContext* context, LayerNormFact
                 return ge::GRAPH_FAILED);
     // y.dtype
     OP_CHECK_IF(Violates(y.Dtype() == x.Dtype()),
-                OP_LOGE(context,
-                        "LayerNorm: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
-                        Text(y.Dtype()).c_str(),
-                        Text(x.Dtype()).c_str()),
+                OP_LOGE(context, "LayerNorm: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
+                        Text(y.Dtype()).c_str(), Text(x.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // y.format
     OP_CHECK_IF(Violates(IsPlain(y.StorageFormat())),
-                OP_LOGE(context,
-                        "LayerNorm: y has format %s, but must have a plain format such as ND [rule y.format]",
+                OP_LOGE(context, "LayerNorm: y has format %s, but must have a plain format such as ND [rule y.format]",
                         Text(y.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // mean.dtype
     OP_CHECK_IF(Violates(mean.Dtype() == gamma.Dtype()),
-                OP_LOGE(context,
-                        "LayerNorm: mean has dtype %s, but must have %s (gamma.dtype) [rule mean.dtype]",
-                        Text(mean.Dtype()).c_str(),
-                        Text(gamma.Dtype()).c_str()),
+                OP_LOGE(context, "LayerNorm: mean has dtype %s, but must have %s (gamma.dtype) [rule mean.dtype]",
+                        Text(mean.Dtype()).c_str(), Text(gamma.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // mean.format
     OP_CHECK_IF(Violates(IsPlain(mean.StorageFormat())),
@@ -129,8 +109,7 @@ ge::graphStatus CheckLayerNormTiling(gert::TilingContext* context, LayerNormFact
     OP_CHECK_IF(Violates(variance.Dtype() == gamma.Dtype()),
                 OP_LOGE(context,
                         "LayerNorm: variance has dtype %s, but must have %s (gamma.dtype) [rule variance.dtype]",
-                        Text(variance.Dtype()).c_str(),
-                        Text(gamma.Dtype()).c_str()),
+                        Text(variance.Dtype()).c_str(), Text(gamma.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // variance.format
     OP_CHECK_IF(
@@ -147,17 +126,13 @@ ge::graphStatus CheckLayerNormTiling(gert::TilingContext* context, LayerNormFact
                 return ge::GRAPH_FAILED);
     // x.rank.min
     OP_CHECK_IF(Violates(x.Rank() >= 1),
-                OP_LOGE(context,
-                        "LayerNorm: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "LayerNorm: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.rank.max
     OP_CHECK_IF(Violates(x.Rank() <= 8),
-                OP_LOGE(context,
-                        "LayerNorm: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "LayerNorm: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // gamma.shape.known
     OP_CHECK_IF(
@@ -166,6 +141,12 @@ ge::graphStatus CheckLayerNormTiling(gert::TilingContext* context, LayerNormFact
                 "LayerNorm: gamma has shape %s, but every dim must be known and not negative [rule gamma.shape.known]",
                 Text(gamma.Shape()).c_str()),
         return ge::GRAPH_FAILED);
+    // gamma.rank.min
+    OP_CHECK_IF(Violates(gamma.Rank() >= 1),
+                OP_LOGE(context,
+                        "LayerNorm: gamma has rank %s (shape %s), but must have at least 1 [rule gamma.rank.min]",
+                        Text(gamma.Rank()).c_str(), Text(gamma.Shape()).c_str()),
+                return ge::GRAPH_FAILED);
     // beta.shape.known
     OP_CHECK_IF(
         Violates(IsConcrete(beta.Shape())),
@@ -173,86 +154,57 @@ ge::graphStatus CheckLayerNormTiling(gert::TilingContext* context, LayerNormFact
                 "LayerNorm: beta has shape %s, but every dim must be known and not negative [rule beta.shape.known]",
                 Text(beta.Shape()).c_str()),
         return ge::GRAPH_FAILED);
-    const Int p = Axis(beginParamsAxis, x.Rank());
+    Int p = Axis(beginParamsAxis, x.Rank());
     // gamma.shape
     {
-        const Bool holds = gamma.Shape() == Slice(x.Shape(), p, p + gamma.Rank());
+        Bool holds = gamma.Shape() == Slice(x.Shape(), p, p + gamma.Rank());
         OP_CHECK_IF(
             Violates(holds),
             OP_LOGE(context,
                     "LayerNorm: gamma has shape %s, but must have %s (x.shape[p:p + gamma.rank])%s [rule gamma.shape]",
-                    Text(gamma.Shape()).c_str(),
-                    Text(Slice(x.Shape(), p, p + gamma.Rank())).c_str(),
-                    Text::Failure(holds,
-                                  "gamma.shape == x.shape[p:p + gamma.rank]",
-                                  "gamma.shape",
-                                  gamma.Shape(),
-                                  "x.shape",
-                                  x.Shape(),
-                                  "p = axis(begin_params_axis, x.rank)",
-                                  p,
-                                  "begin_params_axis",
-                                  beginParamsAxis,
-                                  "x.rank",
-                                  x.Rank(),
-                                  "gamma.rank",
-                                  gamma.Rank())
+                    Text(gamma.Shape()).c_str(), Text(Slice(x.Shape(), p, p + gamma.Rank())).c_str(),
+                    Text::Failure(holds, "gamma.shape == x.shape[p:p + gamma.rank]", "gamma.shape", gamma.Shape(),
+                                  "x.shape", x.Shape(), "p = axis(begin_params_axis, x.rank)", p, "begin_params_axis",
+                                  beginParamsAxis, "x.rank", x.Rank(), "gamma.rank", gamma.Rank())
                         .c_str()),
             return ge::GRAPH_FAILED);
     }
     // beta.shape
     OP_CHECK_IF(Violates(beta.Shape() == gamma.Shape()),
-                OP_LOGE(context,
-                        "LayerNorm: beta has shape %s, but must have %s (gamma.shape) [rule beta.shape]",
-                        Text(beta.Shape()).c_str(),
-                        Text(gamma.Shape()).c_str()),
+                OP_LOGE(context, "LayerNorm: beta has shape %s, but must have %s (gamma.shape) [rule beta.shape]",
+                        Text(beta.Shape()).c_str(), Text(gamma.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& yShape = x.Shape();
+    auto yShape = x.Shape();
     // y.shape.given
     OP_CHECK_IF(Violates(y.Shape() == yShape),
-                OP_LOGE(context,
-                        "LayerNorm: y has shape %s, but must have %s [rule y.shape.given]",
-                        Text(y.Shape()).c_str(),
-                        Text(yShape).c_str()),
+                OP_LOGE(context, "LayerNorm: y has shape %s, but must have %s [rule y.shape.given]",
+                        Text(y.Shape()).c_str(), Text(yShape).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& stats = Reduce(x.Shape(), Range(Axis(beginNormAxis, x.Rank()), x.Rank()), true);
+    auto stats = Reduce(x.Shape(), Range(Axis(beginNormAxis, x.Rank()), x.Rank()), true);
     const auto& meanShape = stats;
     // mean.shape
     OP_CHECK_IF(Violates(IsShape(meanShape)),
-                OP_LOGE(context,
-                        "LayerNorm: mean has no valid shape%s [rule mean.shape]",
-                        Text::Failure(IsShape(meanShape),
-                                      "stats",
-                                      "stats = reduce(x, range(axis(begin_norm_axis, x.rank), x.rank), True)",
-                                      stats,
-                                      "x",
-                                      x.Shape(),
-                                      "begin_norm_axis",
-                                      beginNormAxis,
-                                      "x.rank",
-                                      x.Rank())
+                OP_LOGE(context, "LayerNorm: mean has no valid shape%s [rule mean.shape]",
+                        Text::Failure(IsShape(meanShape), "stats",
+                                      "stats = reduce(x, range(axis(begin_norm_axis, x.rank), x.rank), True)", stats,
+                                      "x", x.Shape(), "begin_norm_axis", beginNormAxis, "x.rank", x.Rank())
                             .c_str()),
                 return ge::GRAPH_FAILED);
     // mean.shape.given
     OP_CHECK_IF(Violates(mean.Shape() == meanShape),
-                OP_LOGE(context,
-                        "LayerNorm: mean has shape %s, but must have %s [rule mean.shape.given]",
-                        Text(mean.Shape()).c_str(),
-                        Text(meanShape).c_str()),
+                OP_LOGE(context, "LayerNorm: mean has shape %s, but must have %s [rule mean.shape.given]",
+                        Text(mean.Shape()).c_str(), Text(meanShape).c_str()),
                 return ge::GRAPH_FAILED);
     const auto& varianceShape = stats;
     // variance.shape
     OP_CHECK_IF(Violates(IsShape(varianceShape)),
-                OP_LOGE(context,
-                        "LayerNorm: variance has no valid shape%s [rule variance.shape]",
+                OP_LOGE(context, "LayerNorm: variance has no valid shape%s [rule variance.shape]",
                         Text::Failure(IsShape(varianceShape), "stats", "stats", stats).c_str()),
                 return ge::GRAPH_FAILED);
     // variance.shape.given
     OP_CHECK_IF(Violates(variance.Shape() == varianceShape),
-                OP_LOGE(context,
-                        "LayerNorm: variance has shape %s, but must have %s [rule variance.shape.given]",
-                        Text(variance.Shape()).c_str(),
-                        Text(varianceShape).c_str()),
+                OP_LOGE(context, "LayerNorm: variance has shape %s, but must have %s [rule variance.shape.given]",
+                        Text(variance.Shape()).c_str(), Text(varianceShape).c_str()),
                 return ge::GRAPH_FAILED);
     Keep(facts.beginNormAxis, beginNormAxis);
     Keep(facts.beginParamsAxis, beginParamsAxis);

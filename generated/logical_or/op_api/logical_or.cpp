@@ -10,18 +10,16 @@ namespace opgen {
 
 static aclnnStatus AllocateLogicalOr(const aclTensor* x1Arg, const aclTensor* x2Arg, Allocation& outputs)
 {
-    const auto x1 = Argument(x1Arg);
-    const auto x2 = Argument(x2Arg);
+    auto x1 = Argument(x1Arg);
+    auto x2 = Argument(x2Arg);
 
     // x1.present
-    OP_CHECK_IF(Violates(Present(x1)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "LogicalOr: x1 is missing [rule x1.present]"),
+    OP_CHECK_IF(Missing(x1), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "LogicalOr: x1 is missing [rule x1.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // x2.present
-    OP_CHECK_IF(Violates(Present(x2)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "LogicalOr: x2 is missing [rule x2.present]"),
+    OP_CHECK_IF(Missing(x2), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "LogicalOr: x2 is missing [rule x2.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
-    const auto& broadcastShape = Broadcast(x1.Shape(), x2.Shape());
+    auto broadcastShape = Broadcast(x1.Shape(), x2.Shape());
     const auto& yShape = broadcastShape;
     outputs.Add(yShape, ge::DT_BOOL, ge::FORMAT_ND);
     OP_CHECK_IF(outputs.Why() != nullptr,

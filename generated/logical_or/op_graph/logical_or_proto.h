@@ -9,8 +9,8 @@ namespace ge {
 
 // Element-wise logical or of two tensors.
 REG_OP(LogicalOr)
-    .INPUT(x1, TensorType({DT_BOOL}))
-    .INPUT(x2, TensorType({DT_BOOL}))
+    .INPUT(x1, TensorType({DT_BOOL, DT_INT8, DT_UINT8, DT_INT16, DT_INT32, DT_INT64, DT_FLOAT16, DT_BF16, DT_FLOAT}))
+    .INPUT(x2, TensorType({DT_BOOL, DT_INT8, DT_UINT8, DT_INT16, DT_INT32, DT_INT64, DT_FLOAT16, DT_BF16, DT_FLOAT}))
     .OUTPUT(y, TensorType({DT_BOOL}))
     .OP_END_FACTORY_REG(LogicalOr)
 

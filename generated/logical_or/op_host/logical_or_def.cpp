@@ -28,7 +28,37 @@ public:
         this->Output("y").ParamType(REQUIRED).DataType(x1Dtypes).Format(x1Formats).UnknownShapeFormat(x1Formats);
 
         this->AICore().AddConfig("ascend910b");
-        this->AICore().AddConfig("ascend950");
+        this->AICore().AddConfig("ascend910_93");
+        this->AICore().AddConfig("ascend910");
+        this->AICore().AddConfig("ascend310p");
+        {
+            OpAICoreConfig config;
+            config.DynamicCompileStaticFlag(true)
+                .DynamicFormatFlag(true)
+                .DynamicRankSupportFlag(true)
+                .DynamicShapeSupportFlag(true)
+                .NeedCheckSupportFlag(false)
+                .PrecisionReduceFlag(true);
+            const std::vector<ge::DataType> x1Dtypes2 = {ge::DT_BOOL,    ge::DT_INT8,  ge::DT_UINT8,
+                                                         ge::DT_INT16,   ge::DT_INT32, ge::DT_INT64,
+                                                         ge::DT_FLOAT16, ge::DT_BF16,  ge::DT_FLOAT};
+            const std::vector<ge::Format> x1Formats2(9, ge::FORMAT_ND);
+            const std::vector<ge::DataType> yDtypes(9, ge::DT_BOOL);
+            config.Input("x1")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2)
+                .AutoContiguous();
+            config.Input("x2")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2)
+                .AutoContiguous();
+            config.Output("y").ParamType(REQUIRED).DataType(yDtypes).Format(x1Formats2).UnknownShapeFormat(x1Formats2);
+            this->AICore().AddConfig("ascend950", config);
+        }
     }
 };
 

@@ -7,7 +7,7 @@
 
 namespace opgen {
 
-static ge::graphStatus Tiling4LogicalOr(gert::TilingContext* context)
+OPGEN_HOT static ge::graphStatus Tiling4LogicalOr(gert::TilingContext* context)
 {
     const Chip chip = ParsedChip(context);
     LogicalOrFacts facts;
@@ -19,14 +19,13 @@ static ge::graphStatus Tiling4LogicalOr(gert::TilingContext* context)
                 OP_LOGE(context, "LogicalOr: the platform reports no cores or no UB [rule tiling]"),
                 return ge::GRAPH_FAILED);
     LogicalOrTilingData* const data = ZeroedTilingData<LogicalOrTilingData>(context);
-    OP_CHECK_IF(data == nullptr,
-                OP_LOGE(context, "LogicalOr: there is no room for the tiling data [rule tiling]"),
+    OP_CHECK_IF(data == nullptr, OP_LOGE(context, "LogicalOr: there is no room for the tiling data [rule tiling]"),
                 return ge::GRAPH_FAILED);
 
-    const auto x1 = Input(context, 0);
-    const auto x2 = Input(context, 1);
-    const auto y = Output(context, 0);
-    const Int buffers = 0;
+    auto x1 = Input(context, 0);
+    auto x2 = Input(context, 1);
+    auto y = Output(context, 0);
+    Int buffers = 0;
     const Streamed<2> inputs{x1, x2};
     const Streamed<1> outputs{y};
     const plan::Plan planned = plan::Broadcast(platform, OperandsOf(inputs, outputs, buffers), *data);

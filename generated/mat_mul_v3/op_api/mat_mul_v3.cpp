@@ -12,53 +12,51 @@ static aclnnStatus AllocateMatMulV3(const aclTensor* x1Arg, const aclTensor* x2A
                                     bool transposeX1Arg, bool transposeX2Arg, int64_t offsetXArg, int64_t opImplModeArg,
                                     int64_t enableUncacheArg, int64_t fixedShiftValueArg, Allocation& outputs)
 {
-    const auto x1 = Argument(x1Arg);
-    const auto x2 = Argument(x2Arg);
-    const auto bias = Argument(biasArg);
-    const auto transposeX1 = Argument(transposeX1Arg);
-    const auto transposeX2 = Argument(transposeX2Arg);
-    const auto offsetX = Argument(offsetXArg);
-    const auto opImplMode = Argument(opImplModeArg);
-    const auto enableUncache = Argument(enableUncacheArg);
-    const auto fixedShiftValue = Argument(fixedShiftValueArg);
+    auto x1 = Argument(x1Arg);
+    auto x2 = Argument(x2Arg);
+    auto bias = Argument(biasArg);
+    auto transposeX1 = Argument(transposeX1Arg);
+    auto transposeX2 = Argument(transposeX2Arg);
+    auto offsetX = Argument(offsetXArg);
+    auto opImplMode = Argument(opImplModeArg);
+    auto enableUncache = Argument(enableUncacheArg);
+    auto fixedShiftValue = Argument(fixedShiftValueArg);
 
     // x1.present
-    OP_CHECK_IF(Violates(Present(x1)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MatMulV3: x1 is missing [rule x1.present]"),
+    OP_CHECK_IF(Missing(x1), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MatMulV3: x1 is missing [rule x1.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // x2.present
-    OP_CHECK_IF(Violates(Present(x2)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MatMulV3: x2 is missing [rule x2.present]"),
+    OP_CHECK_IF(Missing(x2), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MatMulV3: x2 is missing [rule x2.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // transpose_x1.present
-    OP_CHECK_IF(Violates(Present(transposeX1)),
+    OP_CHECK_IF(Missing(transposeX1),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MatMulV3: transpose_x1 is missing [rule transpose_x1.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // transpose_x2.present
-    OP_CHECK_IF(Violates(Present(transposeX2)),
+    OP_CHECK_IF(Missing(transposeX2),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MatMulV3: transpose_x2 is missing [rule transpose_x2.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // offset_x.present
-    OP_CHECK_IF(Violates(Present(offsetX)),
+    OP_CHECK_IF(Missing(offsetX),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MatMulV3: offset_x is missing [rule offset_x.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // opImplMode.present
-    OP_CHECK_IF(Violates(Present(opImplMode)),
+    OP_CHECK_IF(Missing(opImplMode),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MatMulV3: opImplMode is missing [rule opImplMode.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // enable_uncache.present
-    OP_CHECK_IF(Violates(Present(enableUncache)),
+    OP_CHECK_IF(Missing(enableUncache),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MatMulV3: enable_uncache is missing [rule enable_uncache.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // fixed_shift_value.present
-    OP_CHECK_IF(Violates(Present(fixedShiftValue)),
+    OP_CHECK_IF(Missing(fixedShiftValue),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR,
                         "MatMulV3: fixed_shift_value is missing [rule fixed_shift_value.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
-    const Int m = Select<Int>(transposeX1, x1.Shape()[1], x1.Shape()[0]);
-    const Int n = Merge(Select<Int>(transposeX2, x2.Shape()[0], x2.Shape()[1]),
-                        Select<Int>(Present(bias), bias.Shape()[-1], Int::Unknown()));
-    const auto& yShape = Items(m, n);
+    Int m = Select<Int>(transposeX1, x1.Shape()[1], x1.Shape()[0]);
+    Int n = Merge(Select<Int>(transposeX2, x2.Shape()[0], x2.Shape()[1]),
+                  Select<Int>(Present(bias), bias.Shape()[-1], Int::Unknown()));
+    auto yShape = IntList(m, n);
     outputs.Add(yShape, x1.Dtype(), x1.StorageFormat());
     OP_CHECK_IF(outputs.Why() != nullptr,
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID, "MatMulV3: cannot allocate an output: %s", outputs.Why()),
@@ -80,24 +78,14 @@ const aclTensor* MatMulV3(const aclTensor* x1, const aclTensor* x2, const aclTen
     const auto enableUncache = static_cast<int64_t>(0);
     const auto fixedShiftValue = static_cast<int64_t>(0);
     opgen::Allocation outputs(executor);
-    if (opgen::AllocateMatMulV3(x1,
-                                x2,
-                                bias,
-                                transposeX1,
-                                transposeX2,
-                                offsetX,
-                                opImplMode,
-                                enableUncache,
-                                fixedShiftValue,
-                                outputs) != ACLNN_SUCCESS) {
+    if (opgen::AllocateMatMulV3(x1, x2, bias, transposeX1, transposeX2, offsetX, opImplMode, enableUncache,
+                                fixedShiftValue, outputs) != ACLNN_SUCCESS) {
         return nullptr;
     }
     const auto* const y = outputs.Tensor(0);
-    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(
-        MatMulV3,
-        OP_INPUT(x1, x2, bias, offsetW),
-        OP_OUTPUT(y),
-        OP_ATTR(transposeX1, transposeX2, offsetX, opImplMode, enableUncache, fixedShiftValue));
+    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(MatMulV3, OP_INPUT(x1, x2, bias, offsetW), OP_OUTPUT(y),
+                                                           OP_ATTR(transposeX1, transposeX2, offsetX, opImplMode,
+                                                                   enableUncache, fixedShiftValue));
     OP_CHECK_IF(status != ACLNN_SUCCESS, OP_LOGE(status, "MatMulV3: the kernel cannot be queued"), return nullptr);
     return y;
 }

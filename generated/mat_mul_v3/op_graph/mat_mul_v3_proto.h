@@ -7,6 +7,7 @@
 
 namespace ge {
 
+// Multiplies two matrices, either of which may be transposed, and adds a bias to each row.
 REG_OP(MatMulV3)
     .INPUT(x1, TensorType({DT_FLOAT16, DT_FLOAT, DT_BF16}))
     .INPUT(x2, TensorType({DT_FLOAT16, DT_FLOAT, DT_BF16}))

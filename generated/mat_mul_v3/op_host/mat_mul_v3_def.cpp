@@ -11,11 +11,16 @@ class MatMulV3 : public OpDef {
 public:
     explicit MatMulV3(const char* name) : OpDef(name)
     {
-        const std::vector<ge::DataType> x1Dtypes(2, ge::DT_FLOAT16);
-        const std::vector<ge::Format> x1Formats = {ge::FORMAT_FRACTAL_NZ, ge::FORMAT_ND};
-        const std::vector<ge::Format> x2Formats(2, ge::FORMAT_FRACTAL_NZ);
-        const std::vector<ge::Format> biasFormats(2, ge::FORMAT_ND);
-        const std::vector<ge::DataType> offsetWDtypes(2, ge::DT_INT8);
+        const std::vector<ge::DataType> x1Dtypes = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16,    ge::DT_FLOAT16,
+                                                    ge::DT_FLOAT,   ge::DT_BF16,  ge::DT_FLOAT16, ge::DT_FLOAT16};
+        const std::vector<ge::Format> x1Formats(8, ge::FORMAT_ND);
+        const std::vector<ge::Format> x2Formats = {ge::FORMAT_ND,         ge::FORMAT_ND,         ge::FORMAT_ND,
+                                                   ge::FORMAT_FRACTAL_NZ, ge::FORMAT_FRACTAL_NZ, ge::FORMAT_FRACTAL_NZ,
+                                                   ge::FORMAT_ND,         ge::FORMAT_FRACTAL_NZ};
+        const std::vector<ge::DataType> biasDtypes = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT16,
+                                                      ge::DT_FLOAT,   ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT};
+        const std::vector<ge::DataType> offsetWDtypes = {ge::DT_INT8, ge::DT_INT4, ge::DT_INT8, ge::DT_INT8,
+                                                         ge::DT_INT4, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8};
         this->Input("x1")
             .ParamType(REQUIRED)
             .DataType(x1Dtypes)
@@ -30,15 +35,15 @@ public:
             .AutoContiguous();
         this->Input("bias")
             .ParamType(OPTIONAL)
-            .DataType(x1Dtypes)
-            .Format(biasFormats)
-            .UnknownShapeFormat(biasFormats)
+            .DataType(biasDtypes)
+            .Format(x1Formats)
+            .UnknownShapeFormat(x1Formats)
             .AutoContiguous();
         this->Input("offset_w")
             .ParamType(OPTIONAL)
             .DataType(offsetWDtypes)
-            .Format(biasFormats)
-            .UnknownShapeFormat(biasFormats)
+            .Format(x1Formats)
+            .UnknownShapeFormat(x1Formats)
             .AutoContiguous();
         this->Output("y").ParamType(REQUIRED).DataType(x1Dtypes).Format(x1Formats).UnknownShapeFormat(x1Formats);
         this->Attr("transpose_x1").AttrType(OPTIONAL).Bool(false);
@@ -46,7 +51,8 @@ public:
         this->Attr("offset_x").AttrType(OPTIONAL).Int(0);
         this->Attr("opImplMode").AttrType(OPTIONAL).Int(1);
 
-        this->AICore().AddConfig("ascend310p");
+        this->AICore().AddConfig("ascend910b");
+        this->AICore().AddConfig("ascend910_93");
         {
             OpAICoreConfig config;
             config.DynamicCompileStaticFlag(true)
@@ -55,170 +61,36 @@ public:
                 .DynamicShapeSupportFlag(true)
                 .NeedCheckSupportFlag(false)
                 .PrecisionReduceFlag(true);
-            const std::vector<ge::DataType> x1Dtypes2 = {ge::DT_FLOAT16,
-                                                         ge::DT_FLOAT,
-                                                         ge::DT_BF16,
-                                                         ge::DT_FLOAT16,
-                                                         ge::DT_FLOAT,
-                                                         ge::DT_BF16,
-                                                         ge::DT_FLOAT16,
-                                                         ge::DT_FLOAT16};
-            const std::vector<ge::Format> x1Formats2(8, ge::FORMAT_ND);
-            const std::vector<ge::Format> x2Formats2 = {ge::FORMAT_ND,
-                                                        ge::FORMAT_ND,
-                                                        ge::FORMAT_ND,
-                                                        ge::FORMAT_FRACTAL_NZ,
-                                                        ge::FORMAT_FRACTAL_NZ,
-                                                        ge::FORMAT_FRACTAL_NZ,
-                                                        ge::FORMAT_ND,
-                                                        ge::FORMAT_FRACTAL_NZ};
-            const std::vector<ge::DataType> biasDtypes = {ge::DT_FLOAT,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT16,
-                                                          ge::DT_FLOAT16};
-            const std::vector<ge::DataType> offsetWDtypes2 = {ge::DT_INT8,
-                                                              ge::DT_INT4,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT4,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8};
-            config.Input("x1")
-                .ParamType(REQUIRED)
-                .DataType(x1Dtypes2)
-                .Format(x1Formats2)
-                .UnknownShapeFormat(x1Formats2)
-                .AutoContiguous();
-            config.Input("x2")
-                .ParamType(REQUIRED)
-                .DataType(x1Dtypes2)
-                .Format(x2Formats2)
-                .UnknownShapeFormat(x2Formats2)
-                .AutoContiguous();
-            config.Input("bias")
-                .ParamType(OPTIONAL)
-                .DataType(biasDtypes)
-                .Format(x1Formats2)
-                .UnknownShapeFormat(x1Formats2)
-                .AutoContiguous();
-            config.Input("offset_w")
-                .ParamType(OPTIONAL)
-                .DataType(offsetWDtypes2)
-                .Format(x1Formats2)
-                .UnknownShapeFormat(x1Formats2)
-                .AutoContiguous();
-            config.Output("y")
-                .ParamType(REQUIRED)
-                .DataType(x1Dtypes2)
-                .Format(x1Formats2)
-                .UnknownShapeFormat(x1Formats2);
-            this->AICore().AddConfig("ascend910b", config);
-            this->AICore().AddConfig("ascend910_93", config);
-        }
-        {
-            OpAICoreConfig config;
-            config.DynamicCompileStaticFlag(true)
-                .DynamicFormatFlag(true)
-                .DynamicRankSupportFlag(true)
-                .DynamicShapeSupportFlag(true)
-                .NeedCheckSupportFlag(false)
-                .PrecisionReduceFlag(true);
-            const std::vector<ge::DataType> x1Dtypes2 = {ge::DT_FLOAT16,
-                                                         ge::DT_FLOAT,
-                                                         ge::DT_BF16,
-                                                         ge::DT_FLOAT16,
-                                                         ge::DT_FLOAT,
-                                                         ge::DT_BF16,
-                                                         ge::DT_FLOAT16,
-                                                         ge::DT_BF16,
-                                                         ge::DT_FLOAT16,
-                                                         ge::DT_BF16,
-                                                         ge::DT_FLOAT16,
-                                                         ge::DT_BF16,
-                                                         ge::DT_FLOAT16,
-                                                         ge::DT_BF16,
-                                                         ge::DT_FLOAT16,
-                                                         ge::DT_BF16,
-                                                         ge::DT_FLOAT16,
-                                                         ge::DT_BF16};
+            const std::vector<ge::DataType> x1Dtypes2 = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16,    ge::DT_FLOAT16,
+                                                         ge::DT_FLOAT,   ge::DT_BF16,  ge::DT_FLOAT16, ge::DT_BF16,
+                                                         ge::DT_FLOAT16, ge::DT_BF16,  ge::DT_FLOAT16, ge::DT_BF16,
+                                                         ge::DT_FLOAT16, ge::DT_BF16,  ge::DT_FLOAT16, ge::DT_BF16,
+                                                         ge::DT_FLOAT16, ge::DT_BF16};
             const std::vector<ge::Format> x1Formats2(18, ge::FORMAT_ND);
-            const std::vector<ge::Format> x2Formats2 = {ge::FORMAT_ND,
-                                                        ge::FORMAT_ND,
-                                                        ge::FORMAT_ND,
-                                                        ge::FORMAT_FRACTAL_NZ,
-                                                        ge::FORMAT_FRACTAL_NZ,
-                                                        ge::FORMAT_FRACTAL_NZ,
-                                                        ge::FORMAT_ND,
-                                                        ge::FORMAT_ND,
-                                                        ge::FORMAT_FRACTAL_NZ,
-                                                        ge::FORMAT_FRACTAL_NZ,
-                                                        ge::FORMAT_ND,
-                                                        ge::FORMAT_ND,
-                                                        ge::FORMAT_FRACTAL_NZ,
-                                                        ge::FORMAT_FRACTAL_NZ,
-                                                        ge::FORMAT_ND,
-                                                        ge::FORMAT_ND,
-                                                        ge::FORMAT_FRACTAL_NZ,
-                                                        ge::FORMAT_FRACTAL_NZ};
-            const std::vector<ge::DataType> biasDtypes = {ge::DT_FLOAT16,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_BF16,
-                                                          ge::DT_FLOAT16,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_BF16,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT16,
-                                                          ge::DT_BF16,
-                                                          ge::DT_FLOAT16,
-                                                          ge::DT_BF16,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT,
-                                                          ge::DT_FLOAT};
-            const std::vector<ge::DataType> offsetWDtypes2 = {ge::DT_INT8,
-                                                              ge::DT_INT4,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT4,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8,
-                                                              ge::DT_INT8};
-            const std::vector<ge::DataType> yDtypes = {ge::DT_FLOAT16,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_BF16,
-                                                       ge::DT_FLOAT16,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_BF16,
-                                                       ge::DT_FLOAT16,
-                                                       ge::DT_BF16,
-                                                       ge::DT_FLOAT16,
-                                                       ge::DT_BF16,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_FLOAT};
+            const std::vector<ge::Format> x2Formats2 = {ge::FORMAT_ND,         ge::FORMAT_ND,
+                                                        ge::FORMAT_ND,         ge::FORMAT_FRACTAL_NZ,
+                                                        ge::FORMAT_FRACTAL_NZ, ge::FORMAT_FRACTAL_NZ,
+                                                        ge::FORMAT_ND,         ge::FORMAT_ND,
+                                                        ge::FORMAT_FRACTAL_NZ, ge::FORMAT_FRACTAL_NZ,
+                                                        ge::FORMAT_ND,         ge::FORMAT_ND,
+                                                        ge::FORMAT_FRACTAL_NZ, ge::FORMAT_FRACTAL_NZ,
+                                                        ge::FORMAT_ND,         ge::FORMAT_ND,
+                                                        ge::FORMAT_FRACTAL_NZ, ge::FORMAT_FRACTAL_NZ};
+            const std::vector<ge::DataType> biasDtypes2 = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16,    ge::DT_FLOAT16,
+                                                           ge::DT_FLOAT,   ge::DT_BF16,  ge::DT_FLOAT,   ge::DT_FLOAT,
+                                                           ge::DT_FLOAT,   ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16,
+                                                           ge::DT_FLOAT16, ge::DT_BF16,  ge::DT_FLOAT,   ge::DT_FLOAT,
+                                                           ge::DT_FLOAT,   ge::DT_FLOAT};
+            const std::vector<ge::DataType> offsetWDtypes2 = {ge::DT_INT8, ge::DT_INT4, ge::DT_INT8, ge::DT_INT8,
+                                                              ge::DT_INT4, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8,
+                                                              ge::DT_INT8, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8,
+                                                              ge::DT_INT8, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8,
+                                                              ge::DT_INT8, ge::DT_INT8};
+            const std::vector<ge::DataType> yDtypes = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16,    ge::DT_FLOAT16,
+                                                       ge::DT_FLOAT,   ge::DT_BF16,  ge::DT_FLOAT16, ge::DT_BF16,
+                                                       ge::DT_FLOAT16, ge::DT_BF16,  ge::DT_FLOAT,   ge::DT_FLOAT,
+                                                       ge::DT_FLOAT,   ge::DT_FLOAT, ge::DT_FLOAT,   ge::DT_FLOAT,
+                                                       ge::DT_FLOAT,   ge::DT_FLOAT};
             config.Input("x1")
                 .ParamType(REQUIRED)
                 .DataType(x1Dtypes2)
@@ -233,7 +105,7 @@ public:
                 .AutoContiguous();
             config.Input("bias")
                 .ParamType(OPTIONAL)
-                .DataType(biasDtypes)
+                .DataType(biasDtypes2)
                 .Format(x1Formats2)
                 .UnknownShapeFormat(x1Formats2)
                 .AutoContiguous();
@@ -245,6 +117,96 @@ public:
                 .AutoContiguous();
             config.Output("y").ParamType(REQUIRED).DataType(yDtypes).Format(x1Formats2).UnknownShapeFormat(x1Formats2);
             this->AICore().AddConfig("ascend950", config);
+            this->AICore().AddConfig("ascend350", config);
+        }
+        {
+            OpAICoreConfig config;
+            config.DynamicCompileStaticFlag(true)
+                .DynamicFormatFlag(true)
+                .DynamicRankSupportFlag(true)
+                .DynamicShapeSupportFlag(true)
+                .NeedCheckSupportFlag(false)
+                .PrecisionReduceFlag(true);
+            const std::vector<ge::DataType> x1Dtypes2(2, ge::DT_FLOAT16);
+            const std::vector<ge::Format> x1Formats2 = {ge::FORMAT_FRACTAL_NZ, ge::FORMAT_ND};
+            const std::vector<ge::Format> x2Formats2(2, ge::FORMAT_FRACTAL_NZ);
+            const std::vector<ge::Format> biasFormats(2, ge::FORMAT_ND);
+            const std::vector<ge::DataType> offsetWDtypes2(2, ge::DT_INT8);
+            config.Input("x1")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2)
+                .AutoContiguous();
+            config.Input("x2")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x2Formats2)
+                .UnknownShapeFormat(x2Formats2)
+                .AutoContiguous();
+            config.Input("bias")
+                .ParamType(OPTIONAL)
+                .DataType(x1Dtypes2)
+                .Format(biasFormats)
+                .UnknownShapeFormat(biasFormats)
+                .AutoContiguous();
+            config.Input("offset_w")
+                .ParamType(OPTIONAL)
+                .DataType(offsetWDtypes2)
+                .Format(biasFormats)
+                .UnknownShapeFormat(biasFormats)
+                .AutoContiguous();
+            config.Output("y")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2);
+            this->AICore().AddConfig("ascend310p", config);
+        }
+        {
+            OpAICoreConfig config;
+            config.DynamicCompileStaticFlag(true)
+                .DynamicFormatFlag(true)
+                .DynamicRankSupportFlag(true)
+                .DynamicShapeSupportFlag(true)
+                .NeedCheckSupportFlag(false)
+                .PrecisionReduceFlag(true);
+            const std::vector<ge::DataType> x1Dtypes2(3, ge::DT_FLOAT16);
+            const std::vector<ge::Format> x1Formats2 = {ge::FORMAT_FRACTAL_NZ, ge::FORMAT_ND, ge::FORMAT_ND};
+            const std::vector<ge::Format> x2Formats2 = {ge::FORMAT_FRACTAL_NZ, ge::FORMAT_FRACTAL_NZ, ge::FORMAT_ND};
+            const std::vector<ge::Format> biasFormats(3, ge::FORMAT_ND);
+            const std::vector<ge::DataType> offsetWDtypes2(3, ge::DT_INT8);
+            config.Input("x1")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2)
+                .AutoContiguous();
+            config.Input("x2")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x2Formats2)
+                .UnknownShapeFormat(x2Formats2)
+                .AutoContiguous();
+            config.Input("bias")
+                .ParamType(OPTIONAL)
+                .DataType(x1Dtypes2)
+                .Format(biasFormats)
+                .UnknownShapeFormat(biasFormats)
+                .AutoContiguous();
+            config.Input("offset_w")
+                .ParamType(OPTIONAL)
+                .DataType(offsetWDtypes2)
+                .Format(biasFormats)
+                .UnknownShapeFormat(biasFormats)
+                .AutoContiguous();
+            config.Output("y")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2);
+            this->AICore().AddConfig("kirinx90", config);
+            this->AICore().AddConfig("kirin9030", config);
         }
     }
 };

@@ -6,55 +6,27 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4MatMulV3(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4MatMulV3(Context* context)
 {
-    const auto x1 = Input(context, 0, /* rank */ 2);
-    const auto x2 = Input(context, 1, /* rank */ 2);
-    const auto bias = Input(context, 2);
-    const auto transposeX1 = BoolAttr(context, 0);
-    const auto transposeX2 = BoolAttr(context, 1);
-    const auto offsetX = IntAttr(context, 2);
-    const auto opImplMode = IntAttr(context, 3);
-    const auto enableUncache = IntAttr(context, 4);
-    const auto fixedShiftValue = IntAttr(context, 5);
-    const auto y = Output(context, 0);
+    auto x1 = Input(context, 0, /* rank */ 2);
+    auto x2 = Input(context, 1, /* rank */ 2);
+    auto bias = Input(context, 2);
+    auto transposeX1 = BoolAttr(context, 0);
+    auto transposeX2 = BoolAttr(context, 1);
+    auto y = Output(context, 0);
 
     // x1.present
-    OP_CHECK_IF(Violates(Present(x1)),
-                OP_LOGE(context, "MatMulV3: x1 is missing [rule x1.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x1), OP_LOGE(context, "MatMulV3: x1 is missing [rule x1.present]"), return ge::GRAPH_FAILED);
     // x2.present
-    OP_CHECK_IF(Violates(Present(x2)),
-                OP_LOGE(context, "MatMulV3: x2 is missing [rule x2.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x2), OP_LOGE(context, "MatMulV3: x2 is missing [rule x2.present]"), return ge::GRAPH_FAILED);
     // transpose_x1.present
-    OP_CHECK_IF(Violates(Present(transposeX1)),
-                OP_LOGE(context, "MatMulV3: transpose_x1 is missing [rule transpose_x1.present]"),
+    OP_CHECK_IF(Missing(transposeX1), OP_LOGE(context, "MatMulV3: transpose_x1 is missing [rule transpose_x1.present]"),
                 return ge::GRAPH_FAILED);
     // transpose_x2.present
-    OP_CHECK_IF(Violates(Present(transposeX2)),
-                OP_LOGE(context, "MatMulV3: transpose_x2 is missing [rule transpose_x2.present]"),
-                return ge::GRAPH_FAILED);
-    // offset_x.present
-    OP_CHECK_IF(Violates(Present(offsetX)),
-                OP_LOGE(context, "MatMulV3: offset_x is missing [rule offset_x.present]"),
-                return ge::GRAPH_FAILED);
-    // opImplMode.present
-    OP_CHECK_IF(Violates(Present(opImplMode)),
-                OP_LOGE(context, "MatMulV3: opImplMode is missing [rule opImplMode.present]"),
-                return ge::GRAPH_FAILED);
-    // enable_uncache.present
-    OP_CHECK_IF(Violates(Present(enableUncache)),
-                OP_LOGE(context, "MatMulV3: enable_uncache is missing [rule enable_uncache.present]"),
-                return ge::GRAPH_FAILED);
-    // fixed_shift_value.present
-    OP_CHECK_IF(Violates(Present(fixedShiftValue)),
-                OP_LOGE(context, "MatMulV3: fixed_shift_value is missing [rule fixed_shift_value.present]"),
+    OP_CHECK_IF(Missing(transposeX2), OP_LOGE(context, "MatMulV3: transpose_x2 is missing [rule transpose_x2.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "MatMulV3: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "MatMulV3: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // x1.shape.rank
     OP_CHECK_IF(
         Violates(x1.Rank() == 2),
@@ -74,35 +46,29 @@ static ge::graphStatus InferShape4MatMulV3(Context* context)
     if (Holds(Present(bias))) {
         // bias.shape.rank
         OP_CHECK_IF(Violates(bias.Rank() >= 1),
-                    OP_LOGE(context,
-                            "MatMulV3: bias has shape %s, which does not match [*_, N] [rule bias.shape.rank]",
+                    OP_LOGE(context, "MatMulV3: bias has shape %s, which does not match [*_, N] [rule bias.shape.rank]",
                             Text(bias.Shape()).c_str()),
                     return ge::GRAPH_FAILED);
     }
-    const Int k = Merge(Select<Int>(transposeX1, x1.Shape()[0], x1.Shape()[1]),
-                        Select<Int>(transposeX2, x2.Shape()[1], x2.Shape()[0]));
+    Int k = Merge(Select<Int>(transposeX1, x1.Shape()[0], x1.Shape()[1]),
+                  Select<Int>(transposeX2, x2.Shape()[1], x2.Shape()[0]));
     // dim.K
     OP_CHECK_IF(Violates(Ok(k)),
-                OP_LOGE(context,
-                        "MatMulV3: K must be the same throughout x1 %s and x2 %s [rule dim.K]",
-                        Text(x1.Shape()).c_str(),
-                        Text(x2.Shape()).c_str()),
+                OP_LOGE(context, "MatMulV3: K must be the same throughout x1 %s and x2 %s [rule dim.K]",
+                        Text(x1.Shape()).c_str(), Text(x2.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int n = Merge(Select<Int>(transposeX2, x2.Shape()[0], x2.Shape()[1]),
-                        Select<Int>(Present(bias), bias.Shape()[-1], Int::Unknown()));
+    Int n = Merge(Select<Int>(transposeX2, x2.Shape()[0], x2.Shape()[1]),
+                  Select<Int>(Present(bias), bias.Shape()[-1], Int::Unknown()));
     // dim.N
     OP_CHECK_IF(Violates(Ok(n)),
-                OP_LOGE(context,
-                        "MatMulV3: N must be the same throughout x2 %s and bias %s [rule dim.N]",
-                        Text(x2.Shape()).c_str(),
-                        Text(bias.Shape()).c_str()),
+                OP_LOGE(context, "MatMulV3: N must be the same throughout x2 %s and bias %s [rule dim.N]",
+                        Text(x2.Shape()).c_str(), Text(bias.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int m = Select<Int>(transposeX1, x1.Shape()[1], x1.Shape()[0]);
-    const auto& yShape = Items(m, n);
+    Int m = Select<Int>(transposeX1, x1.Shape()[1], x1.Shape()[0]);
+    auto yShape = IntList(m, n);
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "MatMulV3: y has no valid shape%s [rule y.shape]",
+                OP_LOGE(context, "MatMulV3: y has no valid shape%s [rule y.shape]",
                         Text::Failure(IsShape(yShape), "[M, N]", "M", m, "N", n).c_str()),
                 return ge::GRAPH_FAILED);
     y.SetShape(yShape);
@@ -111,8 +77,8 @@ static ge::graphStatus InferShape4MatMulV3(Context* context)
 
 static ge::graphStatus InferDataType4MatMulV3(gert::InferDataTypeContext* context)
 {
-    const auto x1 = Input(context, 0);
-    const auto y = Output(context, 0);
+    auto x1 = Input(context, 0);
+    auto y = Output(context, 0);
 
     y.SetDtype(x1.Dtype());
     return ge::GRAPH_SUCCESS;

@@ -6,108 +6,103 @@
 
 namespace opgen {
 
-ge::graphStatus CheckMatMulV3Tiling(gert::TilingContext* context, MatMulV3Facts& facts, Chip chip)
+OPGEN_HOT ge::graphStatus CheckMatMulV3Tiling(gert::TilingContext* context, MatMulV3Facts& facts, Chip chip)
 {
-    const auto x1 = Input(context, 0);
-    const auto x2 = Input(context, 1);
-    const auto bias = Input(context, 2);
-    const auto offsetW = Input(context, 3);
-    const auto transposeX1 = BoolAttr(context, 0);
-    const auto transposeX2 = BoolAttr(context, 1);
-    const auto offsetX = IntAttr(context, 2);
-    const auto opImplMode = IntAttr(context, 3);
-    const auto enableUncache = IntAttr(context, 4);
-    const auto fixedShiftValue = IntAttr(context, 5);
-    const auto y = Output(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto x1 = Input(context, 0);
+    auto x2 = Input(context, 1);
+    auto bias = Input(context, 2);
+    auto offsetW = Input(context, 3);
+    auto transposeX1 = BoolAttr(context, 0);
+    auto transposeX2 = BoolAttr(context, 1);
+    auto offsetX = IntAttr(context, 2);
+    auto opImplMode = IntAttr(context, 3);
+    auto enableUncache = IntAttr(context, 4);
+    auto fixedShiftValue = IntAttr(context, 5);
+    auto y = Output(context, 0);
+    auto soc = SocOf(context, chip);
 
     // x1.present
-    OP_CHECK_IF(Violates(Present(x1)),
-                OP_LOGE(context, "MatMulV3: x1 is missing [rule x1.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x1), OP_LOGE(context, "MatMulV3: x1 is missing [rule x1.present]"), return ge::GRAPH_FAILED);
     // x2.present
-    OP_CHECK_IF(Violates(Present(x2)),
-                OP_LOGE(context, "MatMulV3: x2 is missing [rule x2.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x2), OP_LOGE(context, "MatMulV3: x2 is missing [rule x2.present]"), return ge::GRAPH_FAILED);
     // transpose_x1.present
-    OP_CHECK_IF(Violates(Present(transposeX1)),
-                OP_LOGE(context, "MatMulV3: transpose_x1 is missing [rule transpose_x1.present]"),
+    OP_CHECK_IF(Missing(transposeX1), OP_LOGE(context, "MatMulV3: transpose_x1 is missing [rule transpose_x1.present]"),
                 return ge::GRAPH_FAILED);
     // transpose_x2.present
-    OP_CHECK_IF(Violates(Present(transposeX2)),
-                OP_LOGE(context, "MatMulV3: transpose_x2 is missing [rule transpose_x2.present]"),
+    OP_CHECK_IF(Missing(transposeX2), OP_LOGE(context, "MatMulV3: transpose_x2 is missing [rule transpose_x2.present]"),
                 return ge::GRAPH_FAILED);
     // offset_x.present
-    OP_CHECK_IF(Violates(Present(offsetX)),
-                OP_LOGE(context, "MatMulV3: offset_x is missing [rule offset_x.present]"),
+    OP_CHECK_IF(Missing(offsetX), OP_LOGE(context, "MatMulV3: offset_x is missing [rule offset_x.present]"),
                 return ge::GRAPH_FAILED);
     // opImplMode.present
-    OP_CHECK_IF(Violates(Present(opImplMode)),
-                OP_LOGE(context, "MatMulV3: opImplMode is missing [rule opImplMode.present]"),
+    OP_CHECK_IF(Missing(opImplMode), OP_LOGE(context, "MatMulV3: opImplMode is missing [rule opImplMode.present]"),
                 return ge::GRAPH_FAILED);
     // enable_uncache.present
-    OP_CHECK_IF(Violates(Present(enableUncache)),
+    OP_CHECK_IF(Missing(enableUncache),
                 OP_LOGE(context, "MatMulV3: enable_uncache is missing [rule enable_uncache.present]"),
                 return ge::GRAPH_FAILED);
     // fixed_shift_value.present
-    OP_CHECK_IF(Violates(Present(fixedShiftValue)),
+    OP_CHECK_IF(Missing(fixedShiftValue),
                 OP_LOGE(context, "MatMulV3: fixed_shift_value is missing [rule fixed_shift_value.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "MatMulV3: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "MatMulV3: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // socs
-    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend310p, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950)),
+    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::ascend350,
+                               Chip::ascend310p, Chip::kirinx90, Chip::kirin9030)),
                 OP_LOGE(context,
-                        "MatMulV3: the chip is %s, but the operator runs only on ascend310p, ascend910b, ascend910_93 "
-                        "and ascend950 [rule socs]",
+                        "MatMulV3: the chip is %s, but the operator runs only on ascend910b, ascend910_93, ascend950, "
+                        "ascend350, ascend310p, kirinx90 and kirin9030 [rule socs]",
                         Text(soc).c_str()),
                 return ge::GRAPH_FAILED);
-    if (Holds(soc == Chip::ascend310p)) {
-        // x1.dtype
-        OP_CHECK_IF(Violates(x1.Dtype() == ge::DT_FLOAT16),
-                    OP_LOGE(context,
-                            "MatMulV3: x1 has dtype %s, but must have float16 on ascend310p [rule x1.dtype]",
-                            Text(x1.Dtype()).c_str()),
-                    return ge::GRAPH_FAILED);
-    }
-    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950))) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::ascend350))) {
         // x1.dtype
         OP_CHECK_IF(
             Violates(OneOf(x1.Dtype(), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16)),
             OP_LOGE(context,
                     "MatMulV3: x1 has dtype %s, but must have float16, float32 or bfloat16 on %s [rule x1.dtype]",
-                    Text(x1.Dtype()).c_str(),
-                    Text(soc).c_str()),
+                    Text(x1.Dtype()).c_str(), Text(soc).c_str()),
             return ge::GRAPH_FAILED);
     }
-    if (Holds(soc == Chip::ascend310p)) {
-        // x1.format
-        OP_CHECK_IF(Violates(x1.StorageFormat() == ge::FORMAT_FRACTAL_NZ || IsPlain(x1.StorageFormat())),
-                    OP_LOGE(context,
-                            "MatMulV3: x1 has format %s, but must have FRACTAL_NZ or a plain format such as ND on "
-                            "ascend310p [rule x1.format]",
-                            Text(x1.StorageFormat()).c_str()),
+    if (Holds(OneOf(soc, Chip::ascend310p, Chip::kirinx90, Chip::kirin9030))) {
+        // x1.dtype
+        OP_CHECK_IF(Violates(x1.Dtype() == ge::DT_FLOAT16),
+                    OP_LOGE(context, "MatMulV3: x1 has dtype %s, but must have float16 on %s [rule x1.dtype]",
+                            Text(x1.Dtype()).c_str(), Text(soc).c_str()),
                     return ge::GRAPH_FAILED);
     }
-    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950))) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::ascend350))) {
         // x1.format
         OP_CHECK_IF(
             Violates(IsPlain(x1.StorageFormat())),
             OP_LOGE(context,
                     "MatMulV3: x1 has format %s, but must have a plain format such as ND on %s [rule x1.format]",
-                    Text(x1.StorageFormat()).c_str(),
-                    Text(soc).c_str()),
+                    Text(x1.StorageFormat()).c_str(), Text(soc).c_str()),
             return ge::GRAPH_FAILED);
+    }
+    if (Holds(OneOf(soc, Chip::ascend310p, Chip::kirinx90, Chip::kirin9030))) {
+        // x1.format
+        OP_CHECK_IF(Violates(x1.StorageFormat() == ge::FORMAT_FRACTAL_NZ || IsPlain(x1.StorageFormat())),
+                    OP_LOGE(context,
+                            "MatMulV3: x1 has format %s, but must have FRACTAL_NZ or a plain format such as ND on %s "
+                            "[rule x1.format]",
+                            Text(x1.StorageFormat()).c_str(), Text(soc).c_str()),
+                    return ge::GRAPH_FAILED);
     }
     // x2.dtype
     OP_CHECK_IF(Violates(x2.Dtype() == x1.Dtype()),
-                OP_LOGE(context,
-                        "MatMulV3: x2 has dtype %s, but must have %s (x1.dtype) [rule x2.dtype]",
-                        Text(x2.Dtype()).c_str(),
-                        Text(x1.Dtype()).c_str()),
+                OP_LOGE(context, "MatMulV3: x2 has dtype %s, but must have %s (x1.dtype) [rule x2.dtype]",
+                        Text(x2.Dtype()).c_str(), Text(x1.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::ascend350))) {
+        // x2.format
+        OP_CHECK_IF(Violates(x2.StorageFormat() == ge::FORMAT_FRACTAL_NZ || IsPlain(x2.StorageFormat())),
+                    OP_LOGE(context,
+                            "MatMulV3: x2 has format %s, but must have a plain format such as ND or FRACTAL_NZ on %s "
+                            "[rule x2.format]",
+                            Text(x2.StorageFormat()).c_str(), Text(soc).c_str()),
+                    return ge::GRAPH_FAILED);
+    }
     if (Holds(soc == Chip::ascend310p)) {
         // x2.format
         OP_CHECK_IF(Violates(x2.StorageFormat() == ge::FORMAT_FRACTAL_NZ),
@@ -116,48 +111,44 @@ ge::graphStatus CheckMatMulV3Tiling(gert::TilingContext* context, MatMulV3Facts&
                             Text(x2.StorageFormat()).c_str()),
                     return ge::GRAPH_FAILED);
     }
-    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950))) {
+    if (Holds(OneOf(soc, Chip::kirinx90, Chip::kirin9030))) {
         // x2.format
-        OP_CHECK_IF(Violates(x2.StorageFormat() == ge::FORMAT_FRACTAL_NZ || IsPlain(x2.StorageFormat())),
-                    OP_LOGE(context,
-                            "MatMulV3: x2 has format %s, but must have a plain format such as ND or FRACTAL_NZ on %s "
-                            "[rule x2.format]",
-                            Text(x2.StorageFormat()).c_str(),
-                            Text(soc).c_str()),
-                    return ge::GRAPH_FAILED);
-    }
-    if (Holds(soc == Chip::ascend310p && Present(bias))) {
-        // bias.dtype
-        OP_CHECK_IF(Violates(bias.Dtype() == ge::DT_FLOAT16),
-                    OP_LOGE(context,
-                            "MatMulV3: bias has dtype %s, but must have float16 on ascend310p [rule bias.dtype]",
-                            Text(bias.Dtype()).c_str()),
-                    return ge::GRAPH_FAILED);
+        OP_CHECK_IF(
+            Violates(In(x2.StorageFormat(), Items<Format>(ge::FORMAT_FRACTAL_NZ, x1.StorageFormat()))),
+            OP_LOGE(
+                context,
+                "MatMulV3: x2 has format %s, but must have FRACTAL_NZ or %s (x1.storage_format) on %s [rule x2.format]",
+                Text(x2.StorageFormat()).c_str(), Text(x1.StorageFormat()).c_str(), Text(soc).c_str()),
+            return ge::GRAPH_FAILED);
     }
     if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93) && Present(bias))) {
         // bias.dtype
-        OP_CHECK_IF(Violates(
-                        In(bias.Dtype(),
-                           Items<DType>(ge::DT_FLOAT,
-                                        Select<DType>(x1.Dtype() == ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT)))),
+        OP_CHECK_IF(Violates(In(bias.Dtype(),
+                                Items<DType>(Select<DType>(x1.Dtype() == ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT),
+                                             ge::DT_FLOAT))),
                     OP_LOGE(context,
-                            "MatMulV3: bias has dtype %s, but must have float32 or %s (float16 if x1.dtype == float16 "
-                            "else float32) on %s [rule bias.dtype]",
+                            "MatMulV3: bias has dtype %s, but must have %s (float16 if x1.dtype == float16 else "
+                            "float32) or float32 on %s [rule bias.dtype]",
                             Text(bias.Dtype()).c_str(),
                             Text(Select<DType>(x1.Dtype() == ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT)).c_str(),
                             Text(soc).c_str()),
                     return ge::GRAPH_FAILED);
     }
-    if (Holds(soc == Chip::ascend950 && Present(bias))) {
+    if (Holds(OneOf(soc, Chip::ascend950, Chip::ascend350) && Present(bias))) {
         // bias.dtype
         OP_CHECK_IF(
             Violates(OneOf(bias.Dtype(), x1.Dtype(), ge::DT_FLOAT)),
-            OP_LOGE(
-                context,
-                "MatMulV3: bias has dtype %s, but must have %s (x1.dtype) or float32 on ascend950 [rule bias.dtype]",
-                Text(bias.Dtype()).c_str(),
-                Text(x1.Dtype()).c_str()),
+            OP_LOGE(context,
+                    "MatMulV3: bias has dtype %s, but must have %s (x1.dtype) or float32 on %s [rule bias.dtype]",
+                    Text(bias.Dtype()).c_str(), Text(x1.Dtype()).c_str(), Text(soc).c_str()),
             return ge::GRAPH_FAILED);
+    }
+    if (Holds(OneOf(soc, Chip::ascend310p, Chip::kirinx90, Chip::kirin9030) && Present(bias))) {
+        // bias.dtype
+        OP_CHECK_IF(Violates(bias.Dtype() == ge::DT_FLOAT16),
+                    OP_LOGE(context, "MatMulV3: bias has dtype %s, but must have float16 on %s [rule bias.dtype]",
+                            Text(bias.Dtype()).c_str(), Text(soc).c_str()),
+                    return ge::GRAPH_FAILED);
     }
     if (Holds(Present(bias))) {
         // bias.format
@@ -184,32 +175,25 @@ ge::graphStatus CheckMatMulV3Tiling(gert::TilingContext* context, MatMulV3Facts&
                     Text(offsetW.StorageFormat()).c_str()),
             return ge::GRAPH_FAILED);
     }
-    if (Holds(OneOf(soc, Chip::ascend310p, Chip::ascend910b, Chip::ascend910_93))) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend310p, Chip::kirinx90, Chip::kirin9030))) {
         // y.dtype
         OP_CHECK_IF(Violates(y.Dtype() == x1.Dtype()),
-                    OP_LOGE(context,
-                            "MatMulV3: y has dtype %s, but must have %s (x1.dtype) on %s [rule y.dtype]",
-                            Text(y.Dtype()).c_str(),
-                            Text(x1.Dtype()).c_str(),
-                            Text(soc).c_str()),
+                    OP_LOGE(context, "MatMulV3: y has dtype %s, but must have %s (x1.dtype) on %s [rule y.dtype]",
+                            Text(y.Dtype()).c_str(), Text(x1.Dtype()).c_str(), Text(soc).c_str()),
                     return ge::GRAPH_FAILED);
     }
-    if (Holds(soc == Chip::ascend950)) {
+    if (Holds(OneOf(soc, Chip::ascend950, Chip::ascend350))) {
         // y.dtype
-        OP_CHECK_IF(
-            Violates(OneOf(y.Dtype(), x1.Dtype(), ge::DT_FLOAT)),
-            OP_LOGE(context,
-                    "MatMulV3: y has dtype %s, but must have %s (x1.dtype) or float32 on ascend950 [rule y.dtype]",
-                    Text(y.Dtype()).c_str(),
-                    Text(x1.Dtype()).c_str()),
-            return ge::GRAPH_FAILED);
+        OP_CHECK_IF(Violates(OneOf(y.Dtype(), x1.Dtype(), ge::DT_FLOAT)),
+                    OP_LOGE(context,
+                            "MatMulV3: y has dtype %s, but must have %s (x1.dtype) or float32 on %s [rule y.dtype]",
+                            Text(y.Dtype()).c_str(), Text(x1.Dtype()).c_str(), Text(soc).c_str()),
+                    return ge::GRAPH_FAILED);
     }
     // y.format
     OP_CHECK_IF(Violates(y.StorageFormat() == x1.StorageFormat()),
-                OP_LOGE(context,
-                        "MatMulV3: y has format %s, but must have %s (x1.storage_format) [rule y.format]",
-                        Text(y.StorageFormat()).c_str(),
-                        Text(x1.StorageFormat()).c_str()),
+                OP_LOGE(context, "MatMulV3: y has format %s, but must have %s (x1.storage_format) [rule y.format]",
+                        Text(y.StorageFormat()).c_str(), Text(x1.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // x1.shape.known
     OP_CHECK_IF(Violates(IsConcrete(x1.Shape())),
@@ -260,43 +244,54 @@ ge::graphStatus CheckMatMulV3Tiling(gert::TilingContext* context, MatMulV3Facts&
     if (Holds(Present(bias))) {
         // bias.shape.rank
         OP_CHECK_IF(Violates(bias.Rank() >= 1),
-                    OP_LOGE(context,
-                            "MatMulV3: bias has shape %s, which does not match [*_, N] [rule bias.shape.rank]",
+                    OP_LOGE(context, "MatMulV3: bias has shape %s, which does not match [*_, N] [rule bias.shape.rank]",
                             Text(bias.Shape()).c_str()),
                     return ge::GRAPH_FAILED);
     }
-    const Int k = Merge(Select<Int>(transposeX1, x1.Shape()[0], x1.Shape()[1]),
-                        Select<Int>(transposeX2, x2.Shape()[1], x2.Shape()[0]));
+    Int k = Merge(Select<Int>(transposeX1, x1.Shape()[0], x1.Shape()[1]),
+                  Select<Int>(transposeX2, x2.Shape()[1], x2.Shape()[0]));
     // dim.K
     OP_CHECK_IF(Violates(Ok(k)),
-                OP_LOGE(context,
-                        "MatMulV3: K must be the same throughout x1 %s and x2 %s [rule dim.K]",
-                        Text(x1.Shape()).c_str(),
-                        Text(x2.Shape()).c_str()),
+                OP_LOGE(context, "MatMulV3: K must be the same throughout x1 %s and x2 %s [rule dim.K]",
+                        Text(x1.Shape()).c_str(), Text(x2.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int n = Merge(Select<Int>(transposeX2, x2.Shape()[0], x2.Shape()[1]),
-                        Select<Int>(Present(bias), bias.Shape()[-1], Int::Unknown()));
+    Int n = Merge(Select<Int>(transposeX2, x2.Shape()[0], x2.Shape()[1]),
+                  Select<Int>(Present(bias), bias.Shape()[-1], Int::Unknown()));
     // dim.N
     OP_CHECK_IF(Violates(Ok(n)),
-                OP_LOGE(context,
-                        "MatMulV3: N must be the same throughout x2 %s and bias %s [rule dim.N]",
-                        Text(x2.Shape()).c_str(),
-                        Text(bias.Shape()).c_str()),
+                OP_LOGE(context, "MatMulV3: N must be the same throughout x2 %s and bias %s [rule dim.N]",
+                        Text(x2.Shape()).c_str(), Text(bias.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int m = Select<Int>(transposeX1, x1.Shape()[1], x1.Shape()[0]);
-    const auto& yShape = Items(m, n);
+    Int m = Select<Int>(transposeX1, x1.Shape()[1], x1.Shape()[0]);
+    // dim_range
+    OP_CHECK_IF(
+        Violates(Min(m, n) > 0 && Max(m, n, k) < 2147483648),
+        OP_LOGE(context,
+                "MatMulV3: M (%s) and N (%s) must be positive, and they and K (%s) must fit in int32 [rule dim_range]",
+                Text(m).c_str(), Text(n).c_str(), Text(k).c_str()),
+        return ge::GRAPH_FAILED);
+    // empty_with_bias
+    OP_CHECK_IF(Violates(!Present(bias) || k > 0),
+                OP_LOGE(context, "MatMulV3: an empty product takes no bias [rule empty_with_bias]"),
+                return ge::GRAPH_FAILED);
+    // rows_aligned
+    OP_CHECK_IF(
+        Violates(!(soc == Chip::ascend310p && x1.StorageFormat() == ge::FORMAT_ND) || (m % 16 == 0 && n % 16 == 0)),
+        OP_LOGE(
+            context,
+            "MatMulV3: on ascend310p an ND product needs M (%s) and N (%s) to be multiples of 16 [rule rows_aligned]",
+            Text(m).c_str(), Text(n).c_str()),
+        return ge::GRAPH_FAILED);
+    auto yShape = IntList(m, n);
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "MatMulV3: y has no valid shape%s [rule y.shape]",
+                OP_LOGE(context, "MatMulV3: y has no valid shape%s [rule y.shape]",
                         Text::Failure(IsShape(yShape), "[M, N]", "M", m, "N", n).c_str()),
                 return ge::GRAPH_FAILED);
     // y.shape.given
     OP_CHECK_IF(Violates(y.Shape() == yShape),
-                OP_LOGE(context,
-                        "MatMulV3: y has shape %s, but must have %s [rule y.shape.given]",
-                        Text(y.Shape()).c_str(),
-                        Text(yShape).c_str()),
+                OP_LOGE(context, "MatMulV3: y has shape %s, but must have %s [rule y.shape.given]",
+                        Text(y.Shape()).c_str(), Text(yShape).c_str()),
                 return ge::GRAPH_FAILED);
     Keep(facts.transposeX1, transposeX1);
     Keep(facts.transposeX2, transposeX2);

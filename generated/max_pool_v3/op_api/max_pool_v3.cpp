@@ -12,62 +12,60 @@ static aclnnStatus AllocateMaxPoolV3(const aclTensor* xArg, const aclIntArray* k
                                      const char* paddingModeArg, const aclIntArray* padsArg, const char* dataFormatArg,
                                      bool globalPoolingArg, bool ceilModeArg, Allocation& outputs)
 {
-    const auto x = Argument(xArg);
-    const auto ksize = Argument(ksizeArg);
-    const auto strides = Argument(stridesArg);
-    const auto paddingMode = Argument(paddingModeArg);
-    const auto pads = Argument(padsArg);
-    const auto dataFormat = Argument(dataFormatArg);
-    const auto globalPooling = Argument(globalPoolingArg);
-    const auto ceilMode = Argument(ceilModeArg);
+    auto x = Argument(xArg);
+    auto ksize = Argument(ksizeArg);
+    auto strides = Argument(stridesArg);
+    auto paddingMode = Argument(paddingModeArg);
+    auto pads = Argument(padsArg);
+    auto dataFormat = Argument(dataFormatArg);
+    auto globalPooling = Argument(globalPoolingArg);
+    auto ceilMode = Argument(ceilModeArg);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MaxPoolV3: x is missing [rule x.present]"),
+    OP_CHECK_IF(Missing(x), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MaxPoolV3: x is missing [rule x.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // ksize.present
-    OP_CHECK_IF(Violates(Present(ksize)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MaxPoolV3: ksize is missing [rule ksize.present]"),
+    OP_CHECK_IF(Missing(ksize), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MaxPoolV3: ksize is missing [rule ksize.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // strides.present
-    OP_CHECK_IF(Violates(Present(strides)),
+    OP_CHECK_IF(Missing(strides),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MaxPoolV3: strides is missing [rule strides.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // padding_mode.present
-    OP_CHECK_IF(Violates(Present(paddingMode)),
+    OP_CHECK_IF(Missing(paddingMode),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MaxPoolV3: padding_mode is missing [rule padding_mode.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // pads.present
-    OP_CHECK_IF(Violates(Present(pads)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MaxPoolV3: pads is missing [rule pads.present]"),
+    OP_CHECK_IF(Missing(pads), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MaxPoolV3: pads is missing [rule pads.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // data_format.present
-    OP_CHECK_IF(Violates(Present(dataFormat)),
+    OP_CHECK_IF(Missing(dataFormat),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MaxPoolV3: data_format is missing [rule data_format.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // global_pooling.present
-    OP_CHECK_IF(Violates(Present(globalPooling)),
+    OP_CHECK_IF(Missing(globalPooling),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MaxPoolV3: global_pooling is missing [rule global_pooling.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // ceil_mode.present
-    OP_CHECK_IF(Violates(Present(ceilMode)),
+    OP_CHECK_IF(Missing(ceilMode),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "MaxPoolV3: ceil_mode is missing [rule ceil_mode.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
-    const Int h = Select<Int>(x.OriginFormat() == ge::FORMAT_NHWC, 1, 2);
-    const Bool explicitValue = paddingMode == "CALCULATED";
-    const auto& p = Select<Dims>(explicitValue, pads, Items(0, 0, 0, 0));
+    Int h = Select<Int>(x.OriginFormat() == ge::FORMAT_NHWC ||
+                            (x.OriginFormat() != ge::FORMAT_NCHW && dataFormat == "NHWC"),
+                        1, 2);
+    Bool explicitValue = paddingMode == "CALCULATED";
+    auto p = Select<Dims>(explicitValue, pads, IntList(0, 0, 0, 0));
     ListOf<Int> hwItems;
-    const auto& hwSource = Range(2);
+    auto hwSource = Range(2);
     for (const int64_t at : hwItems.Over(hwSource)) {
-        const Int k = hwSource.At(at);
-        const Int hwPart = Select<Int>(
-            paddingMode == "SAME",
-            CeilDiv(x.Shape()[h + k], strides[h + k]),
-            Window(x.Shape()[h + k], ksize[h + k], strides[h + k], p[2 * k], p[2 * k + 1], explicitValue && ceilMode));
+        Int k = hwSource.At(at);
+        Int hwPart = Select<Int>(paddingMode == "SAME", CeilDiv(x.Shape()[h + k], strides[h + k]),
+                                 Window(x.Shape()[h + k], ksize[h + k], strides[h + k], p[2 * k], p[2 * k + 1],
+                                        explicitValue && ceilMode));
         hwItems.Add(Select<Int>(globalPooling, 1, hwPart));
     }
     const auto& hw = hwItems.Result();
-    const auto& yShape = Items(Each(Slice(x.Shape(), 0, h)), Each(hw), Each(Slice(x.Shape(), h + 2)));
+    auto yShape = Items(Each(Slice(x.Shape(), 0, h)), Each(hw), Each(Slice(x.Shape(), h + 2)));
     outputs.Add(yShape, x.Dtype(), ge::FORMAT_ND);
     OP_CHECK_IF(outputs.Why() != nullptr,
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID, "MaxPoolV3: cannot allocate an output: %s", outputs.Why()),
@@ -92,11 +90,9 @@ const aclTensor* MaxPoolV3(const aclTensor* x, const aclIntArray* ksize, const a
         return nullptr;
     }
     const auto* const y = outputs.Tensor(0);
-    const aclnnStatus status =
-        ADD_TO_LAUNCHER_LIST_AICORE(MaxPoolV3,
-                                    OP_INPUT(x),
-                                    OP_OUTPUT(y),
-                                    OP_ATTR(ksize, strides, paddingMode, pads, dataFormat, globalPooling, ceilMode));
+    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(MaxPoolV3, OP_INPUT(x), OP_OUTPUT(y),
+                                                           OP_ATTR(ksize, strides, paddingMode, pads, dataFormat,
+                                                                   globalPooling, ceilMode));
     OP_CHECK_IF(status != ACLNN_SUCCESS, OP_LOGE(status, "MaxPoolV3: the kernel cannot be queued"), return nullptr);
     return y;
 }

@@ -7,6 +7,8 @@
 
 namespace ge {
 
+// Takes the maximum of each window of a batch of images.
+// pads: Top, bottom, left, right.
 REG_OP(MaxPoolV3)
     .INPUT(x, TensorType({DT_FLOAT16, DT_FLOAT, DT_BF16, DT_INT32, DT_INT64, DT_UINT8, DT_INT16, DT_INT8, DT_UINT16}))
     .OUTPUT(y, TensorType({DT_FLOAT16, DT_FLOAT, DT_BF16, DT_INT32, DT_INT64, DT_UINT8, DT_INT16, DT_INT8, DT_UINT16}))

@@ -11,15 +11,9 @@ class MaxPoolV3 : public OpDef {
 public:
     explicit MaxPoolV3(const char* name) : OpDef(name)
     {
-        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT16,
-                                                   ge::DT_FLOAT,
-                                                   ge::DT_BF16,
-                                                   ge::DT_INT32,
-                                                   ge::DT_INT64,
-                                                   ge::DT_UINT8,
-                                                   ge::DT_INT16,
-                                                   ge::DT_INT8,
-                                                   ge::DT_UINT16};
+        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16,
+                                                   ge::DT_INT32,   ge::DT_INT64, ge::DT_UINT8,
+                                                   ge::DT_INT16,   ge::DT_INT8,  ge::DT_UINT16};
         const std::vector<ge::Format> xFormats(9, ge::FORMAT_ND);
         this->Input("x")
             .ParamType(REQUIRED)

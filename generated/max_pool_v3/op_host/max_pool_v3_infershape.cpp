@@ -6,70 +6,58 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4MaxPoolV3(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4MaxPoolV3(Context* context)
 {
-    const auto x = Input(context, 0, /* rank */ 4);
-    const auto ksize = IntListAttr(context, 0);
-    const auto strides = IntListAttr(context, 1);
-    const auto paddingMode = StringAttr(context, 2);
-    const auto pads = IntListAttr(context, 3);
-    const auto dataFormat = StringAttr(context, 4);
-    const auto globalPooling = BoolAttr(context, 5);
-    const auto ceilMode = BoolAttr(context, 6);
-    const auto y = Output(context, 0);
+    auto x = Input(context, 0, /* rank */ 4);
+    auto ksize = IntListAttr(context, 0);
+    auto strides = IntListAttr(context, 1);
+    auto paddingMode = StringAttr(context, 2);
+    auto pads = IntListAttr(context, 3);
+    auto dataFormat = StringAttr(context, 4);
+    auto globalPooling = BoolAttr(context, 5);
+    auto ceilMode = BoolAttr(context, 6);
+    auto y = Output(context, 0);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "MaxPoolV3: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "MaxPoolV3: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // ksize.present
-    OP_CHECK_IF(Violates(Present(ksize)),
-                OP_LOGE(context, "MaxPoolV3: ksize is missing [rule ksize.present]"),
+    OP_CHECK_IF(Missing(ksize), OP_LOGE(context, "MaxPoolV3: ksize is missing [rule ksize.present]"),
                 return ge::GRAPH_FAILED);
     // strides.present
-    OP_CHECK_IF(Violates(Present(strides)),
-                OP_LOGE(context, "MaxPoolV3: strides is missing [rule strides.present]"),
+    OP_CHECK_IF(Missing(strides), OP_LOGE(context, "MaxPoolV3: strides is missing [rule strides.present]"),
                 return ge::GRAPH_FAILED);
     // padding_mode.present
-    OP_CHECK_IF(Violates(Present(paddingMode)),
+    OP_CHECK_IF(Missing(paddingMode),
                 OP_LOGE(context, "MaxPoolV3: padding_mode is missing [rule padding_mode.present]"),
                 return ge::GRAPH_FAILED);
     // pads.present
-    OP_CHECK_IF(Violates(Present(pads)),
-                OP_LOGE(context, "MaxPoolV3: pads is missing [rule pads.present]"),
+    OP_CHECK_IF(Missing(pads), OP_LOGE(context, "MaxPoolV3: pads is missing [rule pads.present]"),
                 return ge::GRAPH_FAILED);
     // data_format.present
-    OP_CHECK_IF(Violates(Present(dataFormat)),
-                OP_LOGE(context, "MaxPoolV3: data_format is missing [rule data_format.present]"),
+    OP_CHECK_IF(Missing(dataFormat), OP_LOGE(context, "MaxPoolV3: data_format is missing [rule data_format.present]"),
                 return ge::GRAPH_FAILED);
     // global_pooling.present
-    OP_CHECK_IF(Violates(Present(globalPooling)),
+    OP_CHECK_IF(Missing(globalPooling),
                 OP_LOGE(context, "MaxPoolV3: global_pooling is missing [rule global_pooling.present]"),
                 return ge::GRAPH_FAILED);
     // ceil_mode.present
-    OP_CHECK_IF(Violates(Present(ceilMode)),
-                OP_LOGE(context, "MaxPoolV3: ceil_mode is missing [rule ceil_mode.present]"),
+    OP_CHECK_IF(Missing(ceilMode), OP_LOGE(context, "MaxPoolV3: ceil_mode is missing [rule ceil_mode.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "MaxPoolV3: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "MaxPoolV3: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // ksize.list.size
     OP_CHECK_IF(Violates(ksize.Len() == 4),
-                OP_LOGE(context,
-                        "MaxPoolV3: ksize has %s items, but must have 4 [rule ksize.list.size]",
+                OP_LOGE(context, "MaxPoolV3: ksize has %s items, but must have 4 [rule ksize.list.size]",
                         Text(ksize.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     // strides.list.size
     OP_CHECK_IF(Violates(strides.Len() == 4),
-                OP_LOGE(context,
-                        "MaxPoolV3: strides has %s items, but must have 4 [rule strides.list.size]",
+                OP_LOGE(context, "MaxPoolV3: strides has %s items, but must have 4 [rule strides.list.size]",
                         Text(strides.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     // pads.list.size
     OP_CHECK_IF(Violates(pads.Len() == 4),
-                OP_LOGE(context,
-                        "MaxPoolV3: pads has %s items, but must have 4 [rule pads.list.size]",
+                OP_LOGE(context, "MaxPoolV3: pads has %s items, but must have 4 [rule pads.list.size]",
                         Text(pads.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     // padding_mode.one_of
@@ -82,88 +70,69 @@ static ge::graphStatus InferShape4MaxPoolV3(Context* context)
     for (const int64_t index : Indices(pads.Len())) {
         // pads.min
         OP_CHECK_IF(Violates(pads.At(index) >= 0),
-                    OP_LOGE(context,
-                            "MaxPoolV3: pads[%s] is %s, but must be at least 0 [rule pads.min]",
-                            Text(index).c_str(),
-                            Text(pads.At(index)).c_str()),
+                    OP_LOGE(context, "MaxPoolV3: pads[%s] is %s, but must be at least 0 [rule pads.min]",
+                            Text(index).c_str(), Text(pads.At(index)).c_str()),
                     return ge::GRAPH_FAILED);
     }
     // data_format.one_of
     OP_CHECK_IF(Violates(OneOf(dataFormat, "NCHW", "NHWC")),
-                OP_LOGE(context,
-                        "MaxPoolV3: data_format is %s, but must be 'NCHW' or 'NHWC' [rule data_format.one_of]",
+                OP_LOGE(context, "MaxPoolV3: data_format is %s, but must be 'NCHW' or 'NHWC' [rule data_format.one_of]",
                         Text(dataFormat).c_str()),
                 return ge::GRAPH_FAILED);
     // x.rank
     OP_CHECK_IF(Violates(x.Rank() == 4),
-                OP_LOGE(context,
-                        "MaxPoolV3: x has rank %s (shape %s), but must have 4 [rule x.rank]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "MaxPoolV3: x has rank %s (shape %s), but must have 4 [rule x.rank]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int h = Select<Int>(x.OriginFormat() == ge::FORMAT_NHWC, 1, 2);
-    // check.31e4
+    Int h = Select<Int>(x.OriginFormat() == ge::FORMAT_NHWC ||
+                            (x.OriginFormat() != ge::FORMAT_NCHW && dataFormat == "NHWC"),
+                        1, 2);
+    // window_positive
     {
-        const Int part = Min(Each(Slice(ksize, h, h + 2)), Each(Slice(strides, h, h + 2)));
+        Int part = Min(Each(Slice(ksize, h, h + 2)), Each(Slice(strides, h, h + 2)));
         OP_CHECK_IF(Violates(globalPooling || part > 0),
                     OP_LOGE(context,
-                            "MaxPoolV3: min(*ksize[h:h + 2], *strides[h:h + 2]) > 0 must hold when not global_pooling "
-                            "(global_pooling = %s, ksize = %s, h = %s, strides = %s)%s [rule check.31e4]",
-                            Text(globalPooling).c_str(),
-                            Text(ksize).c_str(),
-                            Text(h).c_str(),
-                            Text(strides).c_str(),
-                            Text::Failure(globalPooling || part > 0).c_str()),
+                            "MaxPoolV3: ksize (%s) and strides (%s) must be positive in the height and width%s [rule "
+                            "window_positive]",
+                            Text(ksize).c_str(), Text(strides).c_str(),
+                            Text::Failure(globalPooling || part > 0,
+                                          "global_pooling or min(*ksize[h:h + 2], *strides[h:h + 2]) > 0",
+                                          "global_pooling", globalPooling, "ksize", ksize, "h", h, "strides", strides)
+                                .c_str()),
                     return ge::GRAPH_FAILED);
     }
-    const Bool explicitValue = paddingMode == "CALCULATED";
-    const auto& p = Select<Dims>(explicitValue, pads, Items(0, 0, 0, 0));
+    Bool explicitValue = paddingMode == "CALCULATED";
+    auto p = Select<Dims>(explicitValue, pads, IntList(0, 0, 0, 0));
     ListOf<Int> hwItems;
-    const auto& hwSource = Range(2);
+    auto hwSource = Range(2);
     for (const int64_t at : hwItems.Over(hwSource)) {
-        const Int k = hwSource.At(at);
-        const Int hwPart = Select<Int>(
-            paddingMode == "SAME",
-            CeilDiv(x.Shape()[h + k], strides[h + k]),
-            Window(x.Shape()[h + k], ksize[h + k], strides[h + k], p[2 * k], p[2 * k + 1], explicitValue && ceilMode));
+        Int k = hwSource.At(at);
+        Int hwPart = Select<Int>(paddingMode == "SAME", CeilDiv(x.Shape()[h + k], strides[h + k]),
+                                 Window(x.Shape()[h + k], ksize[h + k], strides[h + k], p[2 * k], p[2 * k + 1],
+                                        explicitValue && ceilMode));
         hwItems.Add(Select<Int>(globalPooling, 1, hwPart));
     }
     const auto& hw = hwItems.Result();
-    const auto& yShape = Items(Each(Slice(x.Shape(), 0, h)), Each(hw), Each(Slice(x.Shape(), h + 2)));
+    auto yShape = Items(Each(Slice(x.Shape(), 0, h)), Each(hw), Each(Slice(x.Shape(), h + 2)));
     // y.shape
-    OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "MaxPoolV3: y has no valid shape%s [rule y.shape]",
-                        Text::Failure(IsShape(yShape),
-                                      "[*x.shape[:h], *hw, *x.shape[h + 2:]]",
-                                      "x.shape",
-                                      x.Shape(),
-                                      "h",
-                                      h,
-                                      "hw = [1 if global_pooling else ceil_div(x.shape[h + k], strides[h + k]) if "
-                                      "padding_mode == 'SAME' else window(x.shape[h + k], ksize[h + k], strides[h + "
-                                      "k], p[2 * k], p[2 * k + 1], explicit and ceil_mode) for k in range(2)]",
-                                      hw,
-                                      "global_pooling",
-                                      globalPooling,
-                                      "padding_mode",
-                                      paddingMode,
-                                      "strides",
-                                      strides,
-                                      "ksize",
-                                      ksize,
-                                      "p",
-                                      p)
-                            .c_str()),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(
+        Violates(IsShape(yShape)),
+        OP_LOGE(context, "MaxPoolV3: y has no valid shape%s [rule y.shape]",
+                Text::Failure(IsShape(yShape), "[*x.shape[:h], *hw, *x.shape[h + 2:]]", "x.shape", x.Shape(), "h", h,
+                              "hw = [1 if global_pooling else ceil_div(x.shape[h + k], strides[h + k]) if padding_mode "
+                              "== 'SAME' else window(x.shape[h + k], ksize[h + k], strides[h + k], p[2 * k],...",
+                              hw, "global_pooling", globalPooling, "padding_mode", paddingMode, "strides", strides,
+                              "ksize", ksize, "p", p)
+                    .c_str()),
+        return ge::GRAPH_FAILED);
     y.SetShape(yShape);
     return ge::GRAPH_SUCCESS;
 }
 
 static ge::graphStatus InferDataType4MaxPoolV3(gert::InferDataTypeContext* context)
 {
-    const auto x = Input(context, 0);
-    const auto y = Output(context, 0);
+    auto x = Input(context, 0);
+    auto y = Output(context, 0);
 
     y.SetDtype(x.Dtype());
     return ge::GRAPH_SUCCESS;

@@ -6,77 +6,64 @@
 
 namespace opgen {
 
-ge::graphStatus CheckMaxPoolV3Tiling(gert::TilingContext* context, MaxPoolV3Facts& facts, Chip chip)
+OPGEN_HOT ge::graphStatus CheckMaxPoolV3Tiling(gert::TilingContext* context, MaxPoolV3Facts& facts, Chip chip)
 {
-    const auto x = Input(context, 0);
-    const auto ksize = IntListAttr(context, 0);
-    const auto strides = IntListAttr(context, 1);
-    const auto paddingMode = StringAttr(context, 2);
-    const auto pads = IntListAttr(context, 3);
-    const auto dataFormat = StringAttr(context, 4);
-    const auto globalPooling = BoolAttr(context, 5);
-    const auto ceilMode = BoolAttr(context, 6);
-    const auto y = Output(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto x = Input(context, 0);
+    auto ksize = IntListAttr(context, 0);
+    auto strides = IntListAttr(context, 1);
+    auto paddingMode = StringAttr(context, 2);
+    auto pads = IntListAttr(context, 3);
+    auto dataFormat = StringAttr(context, 4);
+    auto globalPooling = BoolAttr(context, 5);
+    auto ceilMode = BoolAttr(context, 6);
+    auto y = Output(context, 0);
+    auto soc = SocOf(context, chip);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "MaxPoolV3: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "MaxPoolV3: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // ksize.present
-    OP_CHECK_IF(Violates(Present(ksize)),
-                OP_LOGE(context, "MaxPoolV3: ksize is missing [rule ksize.present]"),
+    OP_CHECK_IF(Missing(ksize), OP_LOGE(context, "MaxPoolV3: ksize is missing [rule ksize.present]"),
                 return ge::GRAPH_FAILED);
     // strides.present
-    OP_CHECK_IF(Violates(Present(strides)),
-                OP_LOGE(context, "MaxPoolV3: strides is missing [rule strides.present]"),
+    OP_CHECK_IF(Missing(strides), OP_LOGE(context, "MaxPoolV3: strides is missing [rule strides.present]"),
                 return ge::GRAPH_FAILED);
     // padding_mode.present
-    OP_CHECK_IF(Violates(Present(paddingMode)),
+    OP_CHECK_IF(Missing(paddingMode),
                 OP_LOGE(context, "MaxPoolV3: padding_mode is missing [rule padding_mode.present]"),
                 return ge::GRAPH_FAILED);
     // pads.present
-    OP_CHECK_IF(Violates(Present(pads)),
-                OP_LOGE(context, "MaxPoolV3: pads is missing [rule pads.present]"),
+    OP_CHECK_IF(Missing(pads), OP_LOGE(context, "MaxPoolV3: pads is missing [rule pads.present]"),
                 return ge::GRAPH_FAILED);
     // data_format.present
-    OP_CHECK_IF(Violates(Present(dataFormat)),
-                OP_LOGE(context, "MaxPoolV3: data_format is missing [rule data_format.present]"),
+    OP_CHECK_IF(Missing(dataFormat), OP_LOGE(context, "MaxPoolV3: data_format is missing [rule data_format.present]"),
                 return ge::GRAPH_FAILED);
     // global_pooling.present
-    OP_CHECK_IF(Violates(Present(globalPooling)),
+    OP_CHECK_IF(Missing(globalPooling),
                 OP_LOGE(context, "MaxPoolV3: global_pooling is missing [rule global_pooling.present]"),
                 return ge::GRAPH_FAILED);
     // ceil_mode.present
-    OP_CHECK_IF(Violates(Present(ceilMode)),
-                OP_LOGE(context, "MaxPoolV3: ceil_mode is missing [rule ceil_mode.present]"),
+    OP_CHECK_IF(Missing(ceilMode), OP_LOGE(context, "MaxPoolV3: ceil_mode is missing [rule ceil_mode.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "MaxPoolV3: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "MaxPoolV3: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // socs
     OP_CHECK_IF(Violates(soc == Chip::ascend950),
-                OP_LOGE(context,
-                        "MaxPoolV3: the chip is %s, but the operator runs only on ascend950 [rule socs]",
+                OP_LOGE(context, "MaxPoolV3: the chip is %s, but the operator runs only on ascend950 [rule socs]",
                         Text(soc).c_str()),
                 return ge::GRAPH_FAILED);
     // ksize.list.size
     OP_CHECK_IF(Violates(ksize.Len() == 4),
-                OP_LOGE(context,
-                        "MaxPoolV3: ksize has %s items, but must have 4 [rule ksize.list.size]",
+                OP_LOGE(context, "MaxPoolV3: ksize has %s items, but must have 4 [rule ksize.list.size]",
                         Text(ksize.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     // strides.list.size
     OP_CHECK_IF(Violates(strides.Len() == 4),
-                OP_LOGE(context,
-                        "MaxPoolV3: strides has %s items, but must have 4 [rule strides.list.size]",
+                OP_LOGE(context, "MaxPoolV3: strides has %s items, but must have 4 [rule strides.list.size]",
                         Text(strides.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     // pads.list.size
     OP_CHECK_IF(Violates(pads.Len() == 4),
-                OP_LOGE(context,
-                        "MaxPoolV3: pads has %s items, but must have 4 [rule pads.list.size]",
+                OP_LOGE(context, "MaxPoolV3: pads has %s items, but must have 4 [rule pads.list.size]",
                         Text(pads.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     // padding_mode.one_of
@@ -89,29 +76,18 @@ ge::graphStatus CheckMaxPoolV3Tiling(gert::TilingContext* context, MaxPoolV3Fact
     for (const int64_t index : Indices(pads.Len())) {
         // pads.min
         OP_CHECK_IF(Violates(pads.At(index) >= 0),
-                    OP_LOGE(context,
-                            "MaxPoolV3: pads[%s] is %s, but must be at least 0 [rule pads.min]",
-                            Text(index).c_str(),
-                            Text(pads.At(index)).c_str()),
+                    OP_LOGE(context, "MaxPoolV3: pads[%s] is %s, but must be at least 0 [rule pads.min]",
+                            Text(index).c_str(), Text(pads.At(index)).c_str()),
                     return ge::GRAPH_FAILED);
     }
     // data_format.one_of
     OP_CHECK_IF(Violates(OneOf(dataFormat, "NCHW", "NHWC")),
-                OP_LOGE(context,
-                        "MaxPoolV3: data_format is %s, but must be 'NCHW' or 'NHWC' [rule data_format.one_of]",
+                OP_LOGE(context, "MaxPoolV3: data_format is %s, but must be 'NCHW' or 'NHWC' [rule data_format.one_of]",
                         Text(dataFormat).c_str()),
                 return ge::GRAPH_FAILED);
     // x.dtype
-    OP_CHECK_IF(Violates(OneOf(x.Dtype(),
-                               ge::DT_FLOAT16,
-                               ge::DT_FLOAT,
-                               ge::DT_BF16,
-                               ge::DT_INT32,
-                               ge::DT_INT64,
-                               ge::DT_UINT8,
-                               ge::DT_INT16,
-                               ge::DT_INT8,
-                               ge::DT_UINT16)),
+    OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16, ge::DT_INT32, ge::DT_INT64,
+                               ge::DT_UINT8, ge::DT_INT16, ge::DT_INT8, ge::DT_UINT16)),
                 OP_LOGE(context,
                         "MaxPoolV3: x has dtype %s, but must have float16, float32, bfloat16, int32, int64, uint8, "
                         "int16, int8 or uint16 [rule x.dtype]",
@@ -119,21 +95,17 @@ ge::graphStatus CheckMaxPoolV3Tiling(gert::TilingContext* context, MaxPoolV3Fact
                 return ge::GRAPH_FAILED);
     // x.format
     OP_CHECK_IF(Violates(IsPlain(x.StorageFormat())),
-                OP_LOGE(context,
-                        "MaxPoolV3: x has format %s, but must have a plain format such as ND [rule x.format]",
+                OP_LOGE(context, "MaxPoolV3: x has format %s, but must have a plain format such as ND [rule x.format]",
                         Text(x.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // y.dtype
     OP_CHECK_IF(Violates(y.Dtype() == x.Dtype()),
-                OP_LOGE(context,
-                        "MaxPoolV3: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
-                        Text(y.Dtype()).c_str(),
-                        Text(x.Dtype()).c_str()),
+                OP_LOGE(context, "MaxPoolV3: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
+                        Text(y.Dtype()).c_str(), Text(x.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // y.format
     OP_CHECK_IF(Violates(IsPlain(y.StorageFormat())),
-                OP_LOGE(context,
-                        "MaxPoolV3: y has format %s, but must have a plain format such as ND [rule y.format]",
+                OP_LOGE(context, "MaxPoolV3: y has format %s, but must have a plain format such as ND [rule y.format]",
                         Text(y.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.shape.known
@@ -144,29 +116,29 @@ ge::graphStatus CheckMaxPoolV3Tiling(gert::TilingContext* context, MaxPoolV3Fact
                 return ge::GRAPH_FAILED);
     // x.rank
     OP_CHECK_IF(Violates(x.Rank() == 4),
-                OP_LOGE(context,
-                        "MaxPoolV3: x has rank %s (shape %s), but must have 4 [rule x.rank]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "MaxPoolV3: x has rank %s (shape %s), but must have 4 [rule x.rank]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int h = Select<Int>(x.OriginFormat() == ge::FORMAT_NHWC, 1, 2);
-    // check.31e4
+    Int h = Select<Int>(x.OriginFormat() == ge::FORMAT_NHWC ||
+                            (x.OriginFormat() != ge::FORMAT_NCHW && dataFormat == "NHWC"),
+                        1, 2);
+    // window_positive
     {
-        const Int part = Min(Each(Slice(ksize, h, h + 2)), Each(Slice(strides, h, h + 2)));
+        Int part = Min(Each(Slice(ksize, h, h + 2)), Each(Slice(strides, h, h + 2)));
         OP_CHECK_IF(Violates(globalPooling || part > 0),
                     OP_LOGE(context,
-                            "MaxPoolV3: min(*ksize[h:h + 2], *strides[h:h + 2]) > 0 must hold when not global_pooling "
-                            "(global_pooling = %s, ksize = %s, h = %s, strides = %s)%s [rule check.31e4]",
-                            Text(globalPooling).c_str(),
-                            Text(ksize).c_str(),
-                            Text(h).c_str(),
-                            Text(strides).c_str(),
-                            Text::Failure(globalPooling || part > 0).c_str()),
+                            "MaxPoolV3: ksize (%s) and strides (%s) must be positive in the height and width%s [rule "
+                            "window_positive]",
+                            Text(ksize).c_str(), Text(strides).c_str(),
+                            Text::Failure(globalPooling || part > 0,
+                                          "global_pooling or min(*ksize[h:h + 2], *strides[h:h + 2]) > 0",
+                                          "global_pooling", globalPooling, "ksize", ksize, "h", h, "strides", strides)
+                                .c_str()),
                     return ge::GRAPH_FAILED);
     }
-    const Bool explicitValue = paddingMode == "CALCULATED";
-    const auto& p = Select<Dims>(explicitValue, pads, Items(0, 0, 0, 0));
-    // check.3756
+    Bool explicitValue = paddingMode == "CALCULATED";
+    auto p = Select<Dims>(explicitValue, pads, IntList(0, 0, 0, 0));
+    // pads_below_window
     {
         Either<Bool> choice{globalPooling};
         if (choice.MayBe(true)) {
@@ -174,68 +146,63 @@ ge::graphStatus CheckMaxPoolV3Tiling(gert::TilingContext* context, MaxPoolV3Fact
         }
         if (choice.MayBe(false)) {
             AllOf all;
-            const auto& source = Range(4);
+            auto source = Range(4);
             for (const int64_t at : all.Over(source)) {
-                const Int k = source.At(at);
+                Int k = source.At(at);
                 all.Add(p[k] < ksize[h + FloorDiv(k, 2)]);
             }
             choice.Take(all.Result());
         }
-        OP_CHECK_IF(Violates(choice.Result()),
-                    OP_LOGE(context,
-                            "MaxPoolV3: all(p[k] < ksize[h + k // 2] for k in range(4)) must hold when not "
-                            "global_pooling (global_pooling = %s, p = %s, ksize = %s, h = %s)%s [rule check.3756]",
-                            Text(globalPooling).c_str(),
-                            Text(p).c_str(),
-                            Text(ksize).c_str(),
-                            Text(h).c_str(),
-                            Text::Failure(choice.Result()).c_str()),
-                    return ge::GRAPH_FAILED);
+        OP_CHECK_IF(
+            Violates(choice.Result()),
+            OP_LOGE(context,
+                    "MaxPoolV3: each of pads (%s) must be smaller than the window (%s)%s [rule pads_below_window]",
+                    Text(pads).c_str(), Text(ksize).c_str(),
+                    Text::Failure(choice.Result(), "global_pooling or all(p[k] < ksize[h + k // 2] for k in range(4))",
+                                  "global_pooling", globalPooling, "p", p, "ksize", ksize, "h", h)
+                        .c_str()),
+            return ge::GRAPH_FAILED);
     }
+    // layout
+    OP_CHECK_IF(Violates((h == 1) == (dataFormat == "NHWC")),
+                OP_LOGE(context, "MaxPoolV3: x is %s, but data_format is %s [rule layout]",
+                        Text(x.OriginFormat()).c_str(), Text(dataFormat).c_str()),
+                return ge::GRAPH_FAILED);
     ListOf<Int> hwItems;
-    const auto& hwSource = Range(2);
+    auto hwSource = Range(2);
     for (const int64_t at : hwItems.Over(hwSource)) {
-        const Int k = hwSource.At(at);
-        const Int hwPart = Select<Int>(
-            paddingMode == "SAME",
-            CeilDiv(x.Shape()[h + k], strides[h + k]),
-            Window(x.Shape()[h + k], ksize[h + k], strides[h + k], p[2 * k], p[2 * k + 1], explicitValue && ceilMode));
+        Int k = hwSource.At(at);
+        Int hwPart = Select<Int>(paddingMode == "SAME", CeilDiv(x.Shape()[h + k], strides[h + k]),
+                                 Window(x.Shape()[h + k], ksize[h + k], strides[h + k], p[2 * k], p[2 * k + 1],
+                                        explicitValue && ceilMode));
         hwItems.Add(Select<Int>(globalPooling, 1, hwPart));
     }
     const auto& hw = hwItems.Result();
-    const auto& yShape = Items(Each(Slice(x.Shape(), 0, h)), Each(hw), Each(Slice(x.Shape(), h + 2)));
+    auto yShape = Items(Each(Slice(x.Shape(), 0, h)), Each(hw), Each(Slice(x.Shape(), h + 2)));
+    // window_fits
+    OP_CHECK_IF(
+        Violates((x.Numel() == 0) == (Prod(Each(yShape)) == 0)),
+        OP_LOGE(context, "MaxPoolV3: x (%s) and y (%s) must be empty together or not at all%s [rule window_fits]",
+                Text(x.Shape()).c_str(), Text(yShape).c_str(),
+                Text::Failure((x.Numel() == 0) == (Prod(Each(yShape)) == 0), "(x.numel == 0) == (prod(y.shape) == 0)",
+                              "x.numel", x.Numel(), "y.shape = [*x.shape[:h], *hw, *x.shape[h + 2:]]", yShape,
+                              "x.shape", x.Shape(), "h", h,
+                              "hw = [1 if global_pooling else ceil_div(x.shape[h + k], strides[h + k]) if padding_mode "
+                              "== 'SAME' else window(x.shape[h + k], ksize[h + k], strides[h + k], p[2 * k],...",
+                              hw, "global_pooling", globalPooling, "padding_mode", paddingMode, "strides", strides)
+                    .c_str()),
+        return ge::GRAPH_FAILED);
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "MaxPoolV3: y has no valid shape%s [rule y.shape]",
-                        Text::Failure(IsShape(yShape),
-                                      "[*x.shape[:h], *hw, *x.shape[h + 2:]]",
-                                      "x.shape",
-                                      x.Shape(),
-                                      "h",
-                                      h,
-                                      "hw = [1 if global_pooling else ceil_div(x.shape[h + k], strides[h + k]) if "
-                                      "padding_mode == 'SAME' else window(x.shape[h + k], ksize[h + k], strides[h + "
-                                      "k], p[2 * k], p[2 * k + 1], explicit and ceil_mode) for k in range(2)]",
-                                      hw,
-                                      "global_pooling",
-                                      globalPooling,
-                                      "padding_mode",
-                                      paddingMode,
-                                      "strides",
-                                      strides,
-                                      "ksize",
-                                      ksize,
-                                      "p",
-                                      p)
+                OP_LOGE(context, "MaxPoolV3: y has no valid shape%s [rule y.shape]",
+                        Text::Failure(IsShape(yShape), "[*x.shape[:h], *hw, *x.shape[h + 2:]]", "x.shape", x.Shape(),
+                                      "h", h, "hw", hw)
                             .c_str()),
                 return ge::GRAPH_FAILED);
     // y.shape.given
     OP_CHECK_IF(Violates(y.Shape() == yShape),
-                OP_LOGE(context,
-                        "MaxPoolV3: y has shape %s, but must have %s [rule y.shape.given]",
-                        Text(y.Shape()).c_str(),
-                        Text(yShape).c_str()),
+                OP_LOGE(context, "MaxPoolV3: y has shape %s, but must have %s [rule y.shape.given]",
+                        Text(y.Shape()).c_str(), Text(yShape).c_str()),
                 return ge::GRAPH_FAILED);
     Keep(facts.ksize, ksize);
     Keep(facts.strides, strides);

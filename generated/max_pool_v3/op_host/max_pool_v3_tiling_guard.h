@@ -13,11 +13,12 @@ struct MaxPoolV3Facts {
     opgen::Buffer<int64_t> ksize;
     opgen::Buffer<int64_t> strides;
     const char* paddingMode{};
+    // Top, bottom, left, right.
     opgen::Buffer<int64_t> pads;
     const char* dataFormat{};
     bool globalPooling{};
     bool ceilMode{};
-    // h = 1 if x.format == NHWC else 2
+    // h = 1 if x.format == NHWC or x.format != NCHW and data_format == 'NHWC' else 2
     int64_t h{};
     // explicit = padding_mode == 'CALCULATED'
     bool explicitValue{};

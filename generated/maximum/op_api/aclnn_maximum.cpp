@@ -12,61 +12,59 @@ namespace opgen {
 
 static aclnnStatus CheckAclnnMaximum(const aclTensor* selfArg, const aclTensor* otherArg, aclTensor* outArg)
 {
-    const auto self = Argument(selfArg);
-    const auto other = Argument(otherArg);
-    const auto out = Argument(outArg);
-    const auto soc = CurrentSoc();
+    auto self = Argument(selfArg);
+    auto other = Argument(otherArg);
+    auto out = Argument(outArg);
+    auto soc = CurrentSoc();
 
     // self.present
-    OP_CHECK_IF(Violates(Present(self)),
+    OP_CHECK_IF(Missing(self),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnMaximum: self is a null pointer [rule self.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // other.present
-    OP_CHECK_IF(Violates(Present(other)),
+    OP_CHECK_IF(Missing(other),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnMaximum: other is a null pointer [rule other.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // out.present
-    OP_CHECK_IF(Violates(Present(out)),
+    OP_CHECK_IF(Missing(out),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnMaximum: out is a null pointer [rule out.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // socs
-    OP_CHECK_IF(
-        Violates(OneOf(soc, Chip::ascend910b, Chip::ascend950)),
-        OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                "aclnnMaximum: the chip is %s, but the operator runs only on ascend910b and ascend950 [rule socs]",
-                Text(soc).c_str()),
-        return ACLNN_ERR_PARAM_INVALID);
-    if (Holds(soc == Chip::ascend910b)) {
+    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::ascend910,
+                               Chip::ascend310p)),
+                OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                        "aclnnMaximum: the chip is %s, but the operator runs only on ascend910b, ascend910_93, "
+                        "ascend950, ascend910 and ascend310p [rule socs]",
+                        Text(soc).c_str()),
+                return ACLNN_ERR_PARAM_INVALID);
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93))) {
         // self.dtype
-        OP_CHECK_IF(Violates(OneOf(self.Dtype(),
-                                   ge::DT_BF16,
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_INT8,
-                                   ge::DT_BOOL)),
+        OP_CHECK_IF(Violates(OneOf(self.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_BF16)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnMaximum: self has dtype %s, but must have bfloat16, float16, float32, int32, int64, "
-                            "int8 or bool on ascend910b [rule self.dtype]",
-                            Text(self.Dtype()).c_str()),
+                            "aclnnMaximum: self has dtype %s, but must have float32, float16, int8, int16, int32, "
+                            "int64, uint8, bool or bfloat16 on %s [rule self.dtype]",
+                            Text(self.Dtype()).c_str(), Text(soc).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
     if (Holds(soc == Chip::ascend950)) {
         // self.dtype
-        OP_CHECK_IF(Violates(OneOf(self.Dtype(),
-                                   ge::DT_BF16,
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_INT8,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL)),
+        OP_CHECK_IF(Violates(OneOf(self.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_BF16, ge::DT_DOUBLE)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnMaximum: self has dtype %s, but must have bfloat16, float16, float32, int32, int64, "
-                            "int8, uint8 or bool on ascend950 [rule self.dtype]",
+                            "aclnnMaximum: self has dtype %s, but must have float32, float16, int8, int16, int32, "
+                            "int64, uint8, bool, bfloat16 or float64 on ascend950 [rule self.dtype]",
                             Text(self.Dtype()).c_str()),
+                    return ACLNN_ERR_PARAM_INVALID);
+    }
+    if (Holds(OneOf(soc, Chip::ascend910, Chip::ascend310p))) {
+        // self.dtype
+        OP_CHECK_IF(Violates(OneOf(self.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL)),
+                    OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                            "aclnnMaximum: self has dtype %s, but must have float32, float16, int8, int16, int32, "
+                            "int64, uint8 or bool on %s [rule self.dtype]",
+                            Text(self.Dtype()).c_str(), Text(soc).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
     // self.format
@@ -75,37 +73,34 @@ static aclnnStatus CheckAclnnMaximum(const aclTensor* selfArg, const aclTensor* 
                         "aclnnMaximum: self has format %s, but must have a plain format such as ND [rule self.format]",
                         Text(self.StorageFormat()).c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
-    if (Holds(soc == Chip::ascend910b)) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93))) {
         // other.dtype
-        OP_CHECK_IF(Violates(OneOf(other.Dtype(),
-                                   ge::DT_BF16,
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_INT8,
-                                   ge::DT_BOOL)),
+        OP_CHECK_IF(Violates(OneOf(other.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_BF16)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnMaximum: other has dtype %s, but must have bfloat16, float16, float32, int32, int64, "
-                            "int8 or bool on ascend910b [rule other.dtype]",
-                            Text(other.Dtype()).c_str()),
+                            "aclnnMaximum: other has dtype %s, but must have float32, float16, int8, int16, int32, "
+                            "int64, uint8, bool or bfloat16 on %s [rule other.dtype]",
+                            Text(other.Dtype()).c_str(), Text(soc).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
     if (Holds(soc == Chip::ascend950)) {
         // other.dtype
-        OP_CHECK_IF(Violates(OneOf(other.Dtype(),
-                                   ge::DT_BF16,
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_INT8,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL)),
+        OP_CHECK_IF(Violates(OneOf(other.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_BF16, ge::DT_DOUBLE)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnMaximum: other has dtype %s, but must have bfloat16, float16, float32, int32, int64, "
-                            "int8, uint8 or bool on ascend950 [rule other.dtype]",
+                            "aclnnMaximum: other has dtype %s, but must have float32, float16, int8, int16, int32, "
+                            "int64, uint8, bool, bfloat16 or float64 on ascend950 [rule other.dtype]",
                             Text(other.Dtype()).c_str()),
+                    return ACLNN_ERR_PARAM_INVALID);
+    }
+    if (Holds(OneOf(soc, Chip::ascend910, Chip::ascend310p))) {
+        // other.dtype
+        OP_CHECK_IF(Violates(OneOf(other.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL)),
+                    OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                            "aclnnMaximum: other has dtype %s, but must have float32, float16, int8, int16, int32, "
+                            "int64, uint8 or bool on %s [rule other.dtype]",
+                            Text(other.Dtype()).c_str(), Text(soc).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
     // other.format
@@ -115,37 +110,24 @@ static aclnnStatus CheckAclnnMaximum(const aclTensor* selfArg, const aclTensor* 
                 "aclnnMaximum: other has format %s, but must have a plain format such as ND [rule other.format]",
                 Text(other.StorageFormat()).c_str()),
         return ACLNN_ERR_PARAM_INVALID);
-    if (Holds(soc == Chip::ascend910b)) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950))) {
         // out.dtype
-        OP_CHECK_IF(Violates(OneOf(out.Dtype(),
-                                   ge::DT_BF16,
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_INT8,
-                                   ge::DT_BOOL)),
+        OP_CHECK_IF(Violates(OneOf(out.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_DOUBLE, ge::DT_BF16)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnMaximum: out has dtype %s, but must have bfloat16, float16, float32, int32, int64, "
-                            "int8 or bool on ascend910b [rule out.dtype]",
-                            Text(out.Dtype()).c_str()),
+                            "aclnnMaximum: out has dtype %s, but must have float32, float16, int8, int16, int32, "
+                            "int64, uint8, bool, float64 or bfloat16 on %s [rule out.dtype]",
+                            Text(out.Dtype()).c_str(), Text(soc).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
-    if (Holds(soc == Chip::ascend950)) {
+    if (Holds(OneOf(soc, Chip::ascend910, Chip::ascend310p))) {
         // out.dtype
-        OP_CHECK_IF(Violates(OneOf(out.Dtype(),
-                                   ge::DT_BF16,
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_INT8,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL)),
+        OP_CHECK_IF(Violates(OneOf(out.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_DOUBLE)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnMaximum: out has dtype %s, but must have bfloat16, float16, float32, int32, int64, "
-                            "int8, uint8 or bool on ascend950 [rule out.dtype]",
-                            Text(out.Dtype()).c_str()),
+                            "aclnnMaximum: out has dtype %s, but must have float32, float16, int8, int16, int32, "
+                            "int64, uint8, bool or float64 on %s [rule out.dtype]",
+                            Text(out.Dtype()).c_str(), Text(soc).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
     // out.format
@@ -165,8 +147,7 @@ static aclnnStatus CheckAclnnMaximum(const aclTensor* selfArg, const aclTensor* 
     OP_CHECK_IF(Violates(self.Rank() <= 8),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                         "aclnnMaximum: self has rank %s (shape %s), but must have at most 8 [rule self.rank.max]",
-                        Text(self.Rank()).c_str(),
-                        Text(self.Shape()).c_str()),
+                        Text(self.Rank()).c_str(), Text(self.Shape()).c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
     // other.shape.known
     OP_CHECK_IF(
@@ -180,52 +161,49 @@ static aclnnStatus CheckAclnnMaximum(const aclTensor* selfArg, const aclTensor* 
     OP_CHECK_IF(Violates(other.Rank() <= 8),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                         "aclnnMaximum: other has rank %s (shape %s), but must have at most 8 [rule other.rank.max]",
-                        Text(other.Rank()).c_str(),
-                        Text(other.Shape()).c_str()),
+                        Text(other.Rank()).c_str(), Text(other.Shape()).c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
-    const auto& broadcastShape = Broadcast(self.Shape(), other.Shape());
+    auto broadcastShape = Broadcast(self.Shape(), other.Shape());
     // broadcast
     OP_CHECK_IF(
         Violates(Ok(broadcastShape)),
         OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                 "aclnnMaximum: the shapes of self %s and other %s cannot be broadcast together [rule broadcast]",
-                Text(self.Shape()).c_str(),
-                Text(other.Shape()).c_str()),
+                Text(self.Shape()).c_str(), Text(other.Shape()).c_str()),
         return ACLNN_ERR_PARAM_INVALID);
-    const DType t = Promote(self, other);
-    // check.b8fa
-    OP_CHECK_IF(Violates(CanCast(t, out.Dtype())),
+    DType t = Select<DType>(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend910, Chip::ascend310p),
+                            Promote(self.Dtype(), other.Dtype()), Promote(self, other));
+    // has_kernel
+    OP_CHECK_IF(Violates(t != ge::DT_DOUBLE),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                        "aclnnMaximum: can_cast(T, out) must hold (T = promote(self, other) = %s, self = %s, other = "
-                        "%s, out = %s)%s [rule check.b8fa]",
-                        Text(t).c_str(),
-                        Text(self.Shape()).c_str(),
-                        Text(other.Shape()).c_str(),
-                        Text(out.Dtype()).c_str(),
-                        Text::Failure(CanCast(t, out.Dtype())).c_str()),
+                        "aclnnMaximum: no kernel compares float64, which is taken only at rank 0 beside a float tensor "
+                        "of higher rank%s [rule has_kernel]",
+                        Text::Failure(t != ge::DT_DOUBLE, "T != float64",
+                                      "T = promote(self.dtype, other.dtype) if soc in ['ascend910b', 'ascend910_93', "
+                                      "'ascend910', 'ascend310p'] else promote(self, other)",
+                                      t, "soc", soc, "self.dtype", self.Dtype(), "other.dtype", other.Dtype(), "self",
+                                      self.Shape(), "other", other.Shape())
+                            .c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
-    // check.a820
-    OP_CHECK_IF(Violates(t != ge::DT_INT16),
-                OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                        "aclnnMaximum: int8 with uint8 promotes to int16, which has no kernel [rule check.a820]"),
+    // out_cast
+    OP_CHECK_IF(Violates(CanCast(t, out.Dtype())),
+                OP_LOGE(ACLNN_ERR_PARAM_INVALID, "aclnnMaximum: the result (%s) cannot be cast to %s [rule out_cast]",
+                        Text(t).c_str(), Text(out.Dtype()).c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
     const auto& outShape = broadcastShape;
     // out.shape.given
     OP_CHECK_IF(Violates(out.Shape() == outShape),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                         "aclnnMaximum: out has shape %s, but must have %s [rule out.shape.given]",
-                        Text(out.Shape()).c_str(),
-                        Text(outShape).c_str()),
+                        Text(out.Shape()).c_str(), Text(outShape).c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
-    // tiling.y.size
+    // tiling.out.size
     OP_CHECK_IF(
         Violates(out.Numel() <= 72057594037927936),
         OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                "aclnnMaximum: broadcast tiling needs y (%s) to have at most 2^56 elements%s [rule tiling.y.size]",
+                "aclnnMaximum: broadcast tiling needs out (%s) to have at most 2^56 elements%s [rule tiling.out.size]",
                 Text(out.Shape()).c_str(),
-                Text::Failure(out.Numel() <= 72057594037927936,
-                              "out.numel <= 72057594037927936",
-                              "out.numel",
+                Text::Failure(out.Numel() <= 72057594037927936, "out.numel <= 72057594037927936", "out.numel",
                               out.Numel())
                     .c_str()),
         return ACLNN_ERR_PARAM_INVALID);
@@ -235,19 +213,26 @@ static aclnnStatus CheckAclnnMaximum(const aclTensor* selfArg, const aclTensor* 
 static aclnnStatus QueueAclnnMaximum(const aclTensor* selfArg, const aclTensor* otherArg, aclTensor* outArg,
                                      const Queue& queue)
 {
-    const auto self = queue.Contiguous(selfArg);
-    const auto other = queue.Contiguous(otherArg);
+    auto self = queue.Contiguous(selfArg);
+    auto other = queue.Contiguous(otherArg);
+    auto soc = CurrentSoc();
 
-    const DType t = Promote(self, other);
+    DType t = Select<DType>(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend910, Chip::ascend310p),
+                            Promote(self.Dtype(), other.Dtype()), Promote(self, other));
+    DType k = Select<DType>(t == ge::DT_INT16 || (t == ge::DT_UINT8 && soc != Chip::ascend950), ge::DT_INT32, t);
     Either<ApiTensor> outChoice{t == ge::DT_BOOL};
     if (outChoice.MayBe(true)) {
-        const auto b = queue.Cast(other, t);
-        const auto a = queue.Cast(self, t);
+        auto bCast = queue.Cast(other, t);
+        auto b = queue.Cast(bCast, k);
+        auto aCast = queue.Cast(self, t);
+        auto a = queue.Cast(aCast, k);
         outChoice.Take(OPGEN_LAUNCH(queue, l0op::LogicalOr, a, b));
     }
     if (outChoice.MayBe(false)) {
-        const auto b = queue.Cast(other, t);
-        const auto a = queue.Cast(self, t);
+        auto bCast = queue.Cast(other, t);
+        auto b = queue.Cast(bCast, k);
+        auto aCast = queue.Cast(self, t);
+        auto a = queue.Cast(aCast, k);
         outChoice.Take(OPGEN_LAUNCH(queue, l0op::Maximum, a, b));
     }
     const Bool outStored = queue.Store(outChoice.Result(), outArg);

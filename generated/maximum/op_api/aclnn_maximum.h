@@ -12,8 +12,11 @@
 extern "C" {
 #endif
 
-// Element-wise maximum of two tensors.
+// Takes the greater of two tensors, element by element.
 // Phase one: checks the arguments, plans the launches and gives the size of the workspace that they need.
+// self: The first operand.
+// other: The second operand.
+// out: The greater of each pair of elements.
 ACLNN_API aclnnStatus aclnnMaximumGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out,
                                                    uint64_t* workspaceSize, aclOpExecutor** executor);
 

@@ -7,11 +7,14 @@
 
 namespace ge {
 
-// Element-wise maximum of two tensors.
+// Takes the greater of two tensors, element by element.
+// x1: The first operand.
+// x2: The second operand.
+// y: The greater of each pair of elements.
 REG_OP(Maximum)
-    .INPUT(x1, TensorType({DT_BF16, DT_FLOAT16, DT_FLOAT, DT_INT32, DT_INT64, DT_INT8, DT_UINT8}))
-    .INPUT(x2, TensorType({DT_BF16, DT_FLOAT16, DT_FLOAT, DT_INT32, DT_INT64, DT_INT8, DT_UINT8}))
-    .OUTPUT(y, TensorType({DT_BF16, DT_FLOAT16, DT_FLOAT, DT_INT32, DT_INT64, DT_INT8, DT_UINT8}))
+    .INPUT(x1, TensorType({DT_FLOAT16, DT_FLOAT, DT_INT32, DT_INT64, DT_INT8, DT_BF16, DT_UINT8}))
+    .INPUT(x2, TensorType({DT_FLOAT16, DT_FLOAT, DT_INT32, DT_INT64, DT_INT8, DT_BF16, DT_UINT8}))
+    .OUTPUT(y, TensorType({DT_FLOAT16, DT_FLOAT, DT_INT32, DT_INT64, DT_INT8, DT_BF16, DT_UINT8}))
     .OP_END_FACTORY_REG(Maximum)
 
 } // namespace ge

@@ -11,8 +11,8 @@ class Maximum : public OpDef {
 public:
     explicit Maximum(const char* name) : OpDef(name)
     {
-        const std::vector<ge::DataType> x1Dtypes =
-            {ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64, ge::DT_INT8};
+        const std::vector<ge::DataType> x1Dtypes = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32,
+                                                    ge::DT_INT64,   ge::DT_INT8,  ge::DT_BF16};
         const std::vector<ge::Format> x1Formats(6, ge::FORMAT_ND);
         this->Input("x1")
             .ParamType(REQUIRED)
@@ -29,6 +29,7 @@ public:
         this->Output("y").ParamType(REQUIRED).DataType(x1Dtypes).Format(x1Formats).UnknownShapeFormat(x1Formats);
 
         this->AICore().AddConfig("ascend910b");
+        this->AICore().AddConfig("ascend910_93");
         {
             OpAICoreConfig config;
             config.DynamicCompileStaticFlag(true)
@@ -37,8 +38,8 @@ public:
                 .DynamicShapeSupportFlag(true)
                 .NeedCheckSupportFlag(false)
                 .PrecisionReduceFlag(true);
-            const std::vector<ge::DataType> x1Dtypes2 =
-                {ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64, ge::DT_INT8, ge::DT_UINT8};
+            const std::vector<ge::DataType> x1Dtypes2 = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64,
+                                                         ge::DT_INT8,    ge::DT_BF16,  ge::DT_UINT8};
             const std::vector<ge::Format> x1Formats2(7, ge::FORMAT_ND);
             config.Input("x1")
                 .ParamType(REQUIRED)
@@ -58,6 +59,37 @@ public:
                 .Format(x1Formats2)
                 .UnknownShapeFormat(x1Formats2);
             this->AICore().AddConfig("ascend950", config);
+        }
+        {
+            OpAICoreConfig config;
+            config.DynamicCompileStaticFlag(true)
+                .DynamicFormatFlag(true)
+                .DynamicRankSupportFlag(true)
+                .DynamicShapeSupportFlag(true)
+                .NeedCheckSupportFlag(false)
+                .PrecisionReduceFlag(true);
+            const std::vector<ge::DataType> x1Dtypes2 = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64,
+                                                         ge::DT_INT8};
+            const std::vector<ge::Format> x1Formats2(5, ge::FORMAT_ND);
+            config.Input("x1")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2)
+                .AutoContiguous();
+            config.Input("x2")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2)
+                .AutoContiguous();
+            config.Output("y")
+                .ParamType(REQUIRED)
+                .DataType(x1Dtypes2)
+                .Format(x1Formats2)
+                .UnknownShapeFormat(x1Formats2);
+            this->AICore().AddConfig("ascend910", config);
+            this->AICore().AddConfig("ascend310p", config);
         }
     }
 };

@@ -6,51 +6,38 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4Maximum(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4Maximum(Context* context)
 {
-    const auto x1 = Input(context, 0);
-    const auto x2 = Input(context, 1);
-    const auto y = Output(context, 0);
+    auto x1 = Input(context, 0);
+    auto x2 = Input(context, 1);
+    auto y = Output(context, 0);
 
     // x1.present
-    OP_CHECK_IF(Violates(Present(x1)),
-                OP_LOGE(context, "Maximum: x1 is missing [rule x1.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x1), OP_LOGE(context, "Maximum: x1 is missing [rule x1.present]"), return ge::GRAPH_FAILED);
     // x2.present
-    OP_CHECK_IF(Violates(Present(x2)),
-                OP_LOGE(context, "Maximum: x2 is missing [rule x2.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x2), OP_LOGE(context, "Maximum: x2 is missing [rule x2.present]"), return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "Maximum: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "Maximum: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // x1.rank.max
     OP_CHECK_IF(Violates(x1.Rank() <= 8),
-                OP_LOGE(context,
-                        "Maximum: x1 has rank %s (shape %s), but must have at most 8 [rule x1.rank.max]",
-                        Text(x1.Rank()).c_str(),
-                        Text(x1.Shape()).c_str()),
+                OP_LOGE(context, "Maximum: x1 has rank %s (shape %s), but must have at most 8 [rule x1.rank.max]",
+                        Text(x1.Rank()).c_str(), Text(x1.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // x2.rank.max
     OP_CHECK_IF(Violates(x2.Rank() <= 8),
-                OP_LOGE(context,
-                        "Maximum: x2 has rank %s (shape %s), but must have at most 8 [rule x2.rank.max]",
-                        Text(x2.Rank()).c_str(),
-                        Text(x2.Shape()).c_str()),
+                OP_LOGE(context, "Maximum: x2 has rank %s (shape %s), but must have at most 8 [rule x2.rank.max]",
+                        Text(x2.Rank()).c_str(), Text(x2.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& broadcastShape = Broadcast(x1.Shape(), x2.Shape());
+    auto broadcastShape = Broadcast(x1.Shape(), x2.Shape());
     // broadcast
     OP_CHECK_IF(Violates(Ok(broadcastShape)),
-                OP_LOGE(context,
-                        "Maximum: the shapes of x1 %s and x2 %s cannot be broadcast together [rule broadcast]",
-                        Text(x1.Shape()).c_str(),
-                        Text(x2.Shape()).c_str()),
+                OP_LOGE(context, "Maximum: the shapes of x1 %s and x2 %s cannot be broadcast together [rule broadcast]",
+                        Text(x1.Shape()).c_str(), Text(x2.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     const auto& yShape = broadcastShape;
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "Maximum: y has no valid shape%s [rule y.shape]",
+                OP_LOGE(context, "Maximum: y has no valid shape%s [rule y.shape]",
                         Text::Failure(IsShape(yShape), "broadcast.shape", "broadcast.shape", broadcastShape).c_str()),
                 return ge::GRAPH_FAILED);
     y.SetShape(yShape);
@@ -59,8 +46,8 @@ static ge::graphStatus InferShape4Maximum(Context* context)
 
 static ge::graphStatus InferDataType4Maximum(gert::InferDataTypeContext* context)
 {
-    const auto x1 = Input(context, 0);
-    const auto y = Output(context, 0);
+    auto x1 = Input(context, 0);
+    auto y = Output(context, 0);
 
     y.SetDtype(x1.Dtype());
     return ge::GRAPH_SUCCESS;

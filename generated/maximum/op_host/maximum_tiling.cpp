@@ -7,7 +7,7 @@
 
 namespace opgen {
 
-static ge::graphStatus Tiling4Maximum(gert::TilingContext* context)
+OPGEN_HOT static ge::graphStatus Tiling4Maximum(gert::TilingContext* context)
 {
     const Chip chip = ParsedChip(context);
     MaximumFacts facts;
@@ -19,14 +19,13 @@ static ge::graphStatus Tiling4Maximum(gert::TilingContext* context)
                 OP_LOGE(context, "Maximum: the platform reports no cores or no UB [rule tiling]"),
                 return ge::GRAPH_FAILED);
     MaximumTilingData* const data = ZeroedTilingData<MaximumTilingData>(context);
-    OP_CHECK_IF(data == nullptr,
-                OP_LOGE(context, "Maximum: there is no room for the tiling data [rule tiling]"),
+    OP_CHECK_IF(data == nullptr, OP_LOGE(context, "Maximum: there is no room for the tiling data [rule tiling]"),
                 return ge::GRAPH_FAILED);
 
-    const auto x1 = Input(context, 0);
-    const auto x2 = Input(context, 1);
-    const auto y = Output(context, 0);
-    const Int buffers = 0;
+    auto x1 = Input(context, 0);
+    auto x2 = Input(context, 1);
+    auto y = Output(context, 0);
+    Int buffers = 0;
     const Streamed<2> inputs{x1, x2};
     const Streamed<1> outputs{y};
     const plan::Plan planned = plan::Broadcast(platform, OperandsOf(inputs, outputs, buffers), *data);
@@ -34,8 +33,7 @@ static ge::graphStatus Tiling4Maximum(gert::TilingContext* context)
                 OP_LOGE(context, "Maximum: no tiling exists: %s [rule tiling]", planned.error),
                 return ge::GRAPH_FAILED);
     OP_CHECK_IF(!Commit(context, planned, /* coresWait */ false),
-                OP_LOGE(context, "Maximum: the context does not take the plan [rule tiling]"),
-                return ge::GRAPH_FAILED);
+                OP_LOGE(context, "Maximum: the context does not take the plan [rule tiling]"), return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;
 }
 

@@ -6,88 +6,80 @@
 
 namespace opgen {
 
-ge::graphStatus CheckMaximumTiling(gert::TilingContext* context, MaximumFacts&, Chip chip)
+OPGEN_HOT ge::graphStatus CheckMaximumTiling(gert::TilingContext* context, MaximumFacts&, Chip chip)
 {
-    const auto x1 = Input(context, 0);
-    const auto x2 = Input(context, 1);
-    const auto y = Output(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto x1 = Input(context, 0);
+    auto x2 = Input(context, 1);
+    auto y = Output(context, 0);
+    auto soc = SocOf(context, chip);
 
     // x1.present
-    OP_CHECK_IF(Violates(Present(x1)),
-                OP_LOGE(context, "Maximum: x1 is missing [rule x1.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x1), OP_LOGE(context, "Maximum: x1 is missing [rule x1.present]"), return ge::GRAPH_FAILED);
     // x2.present
-    OP_CHECK_IF(Violates(Present(x2)),
-                OP_LOGE(context, "Maximum: x2 is missing [rule x2.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x2), OP_LOGE(context, "Maximum: x2 is missing [rule x2.present]"), return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "Maximum: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "Maximum: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // socs
-    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend950)),
+    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::ascend910,
+                               Chip::ascend310p)),
                 OP_LOGE(context,
-                        "Maximum: the chip is %s, but the operator runs only on ascend910b and ascend950 [rule socs]",
+                        "Maximum: the chip is %s, but the operator runs only on ascend910b, ascend910_93, ascend950, "
+                        "ascend910 and ascend310p [rule socs]",
                         Text(soc).c_str()),
                 return ge::GRAPH_FAILED);
-    if (Holds(soc == Chip::ascend910b)) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93))) {
         // x1.dtype
-        OP_CHECK_IF(
-            Violates(
-                OneOf(x1.Dtype(), ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64, ge::DT_INT8)),
-            OP_LOGE(context,
-                    "Maximum: x1 has dtype %s, but must have bfloat16, float16, float32, int32, int64 or int8 on "
-                    "ascend910b [rule x1.dtype]",
-                    Text(x1.Dtype()).c_str()),
-            return ge::GRAPH_FAILED);
+        OP_CHECK_IF(Violates(OneOf(x1.Dtype(), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64, ge::DT_INT8,
+                                   ge::DT_BF16)),
+                    OP_LOGE(context,
+                            "Maximum: x1 has dtype %s, but must have float16, float32, int32, int64, int8 or bfloat16 "
+                            "on %s [rule x1.dtype]",
+                            Text(x1.Dtype()).c_str(), Text(soc).c_str()),
+                    return ge::GRAPH_FAILED);
     }
     if (Holds(soc == Chip::ascend950)) {
         // x1.dtype
-        OP_CHECK_IF(Violates(OneOf(x1.Dtype(),
-                                   ge::DT_BF16,
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_INT8,
-                                   ge::DT_UINT8)),
+        OP_CHECK_IF(Violates(OneOf(x1.Dtype(), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64, ge::DT_INT8,
+                                   ge::DT_BF16, ge::DT_UINT8)),
                     OP_LOGE(context,
-                            "Maximum: x1 has dtype %s, but must have bfloat16, float16, float32, int32, int64, int8 or "
+                            "Maximum: x1 has dtype %s, but must have float16, float32, int32, int64, int8, bfloat16 or "
                             "uint8 on ascend950 [rule x1.dtype]",
                             Text(x1.Dtype()).c_str()),
                     return ge::GRAPH_FAILED);
     }
+    if (Holds(OneOf(soc, Chip::ascend910, Chip::ascend310p))) {
+        // x1.dtype
+        OP_CHECK_IF(
+            Violates(OneOf(x1.Dtype(), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64, ge::DT_INT8)),
+            OP_LOGE(
+                context,
+                "Maximum: x1 has dtype %s, but must have float16, float32, int32, int64 or int8 on %s [rule x1.dtype]",
+                Text(x1.Dtype()).c_str(), Text(soc).c_str()),
+            return ge::GRAPH_FAILED);
+    }
     // x1.format
     OP_CHECK_IF(Violates(IsPlain(x1.StorageFormat())),
-                OP_LOGE(context,
-                        "Maximum: x1 has format %s, but must have a plain format such as ND [rule x1.format]",
+                OP_LOGE(context, "Maximum: x1 has format %s, but must have a plain format such as ND [rule x1.format]",
                         Text(x1.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // x2.dtype
     OP_CHECK_IF(Violates(x2.Dtype() == x1.Dtype()),
-                OP_LOGE(context,
-                        "Maximum: x2 has dtype %s, but must have %s (x1.dtype) [rule x2.dtype]",
-                        Text(x2.Dtype()).c_str(),
-                        Text(x1.Dtype()).c_str()),
+                OP_LOGE(context, "Maximum: x2 has dtype %s, but must have %s (x1.dtype) [rule x2.dtype]",
+                        Text(x2.Dtype()).c_str(), Text(x1.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // x2.format
     OP_CHECK_IF(Violates(IsPlain(x2.StorageFormat())),
-                OP_LOGE(context,
-                        "Maximum: x2 has format %s, but must have a plain format such as ND [rule x2.format]",
+                OP_LOGE(context, "Maximum: x2 has format %s, but must have a plain format such as ND [rule x2.format]",
                         Text(x2.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // y.dtype
     OP_CHECK_IF(Violates(y.Dtype() == x1.Dtype()),
-                OP_LOGE(context,
-                        "Maximum: y has dtype %s, but must have %s (x1.dtype) [rule y.dtype]",
-                        Text(y.Dtype()).c_str(),
-                        Text(x1.Dtype()).c_str()),
+                OP_LOGE(context, "Maximum: y has dtype %s, but must have %s (x1.dtype) [rule y.dtype]",
+                        Text(y.Dtype()).c_str(), Text(x1.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // y.format
     OP_CHECK_IF(Violates(IsPlain(y.StorageFormat())),
-                OP_LOGE(context,
-                        "Maximum: y has format %s, but must have a plain format such as ND [rule y.format]",
+                OP_LOGE(context, "Maximum: y has format %s, but must have a plain format such as ND [rule y.format]",
                         Text(y.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // x1.shape.known
@@ -98,10 +90,8 @@ ge::graphStatus CheckMaximumTiling(gert::TilingContext* context, MaximumFacts&, 
                 return ge::GRAPH_FAILED);
     // x1.rank.max
     OP_CHECK_IF(Violates(x1.Rank() <= 8),
-                OP_LOGE(context,
-                        "Maximum: x1 has rank %s (shape %s), but must have at most 8 [rule x1.rank.max]",
-                        Text(x1.Rank()).c_str(),
-                        Text(x1.Shape()).c_str()),
+                OP_LOGE(context, "Maximum: x1 has rank %s (shape %s), but must have at most 8 [rule x1.rank.max]",
+                        Text(x1.Rank()).c_str(), Text(x1.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // x2.shape.known
     OP_CHECK_IF(Violates(IsConcrete(x2.Shape())),
@@ -111,36 +101,28 @@ ge::graphStatus CheckMaximumTiling(gert::TilingContext* context, MaximumFacts&, 
                 return ge::GRAPH_FAILED);
     // x2.rank.max
     OP_CHECK_IF(Violates(x2.Rank() <= 8),
-                OP_LOGE(context,
-                        "Maximum: x2 has rank %s (shape %s), but must have at most 8 [rule x2.rank.max]",
-                        Text(x2.Rank()).c_str(),
-                        Text(x2.Shape()).c_str()),
+                OP_LOGE(context, "Maximum: x2 has rank %s (shape %s), but must have at most 8 [rule x2.rank.max]",
+                        Text(x2.Rank()).c_str(), Text(x2.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& broadcastShape = Broadcast(x1.Shape(), x2.Shape());
+    auto broadcastShape = Broadcast(x1.Shape(), x2.Shape());
     // broadcast
     OP_CHECK_IF(Violates(Ok(broadcastShape)),
-                OP_LOGE(context,
-                        "Maximum: the shapes of x1 %s and x2 %s cannot be broadcast together [rule broadcast]",
-                        Text(x1.Shape()).c_str(),
-                        Text(x2.Shape()).c_str()),
+                OP_LOGE(context, "Maximum: the shapes of x1 %s and x2 %s cannot be broadcast together [rule broadcast]",
+                        Text(x1.Shape()).c_str(), Text(x2.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     const auto& yShape = broadcastShape;
     // y.shape.given
     OP_CHECK_IF(Violates(y.Shape() == yShape),
-                OP_LOGE(context,
-                        "Maximum: y has shape %s, but must have %s [rule y.shape.given]",
-                        Text(y.Shape()).c_str(),
-                        Text(yShape).c_str()),
+                OP_LOGE(context, "Maximum: y has shape %s, but must have %s [rule y.shape.given]",
+                        Text(y.Shape()).c_str(), Text(yShape).c_str()),
                 return ge::GRAPH_FAILED);
     // tiling.y.size
     OP_CHECK_IF(Violates(Prod(Each(yShape)) <= 72057594037927936),
                 OP_LOGE(context,
                         "Maximum: broadcast tiling needs y (%s) to have at most 2^56 elements%s [rule tiling.y.size]",
                         Text(y.Shape()).c_str(),
-                        Text::Failure(Prod(Each(yShape)) <= 72057594037927936,
-                                      "prod(y.shape) <= 72057594037927936",
-                                      "y.shape",
-                                      yShape)
+                        Text::Failure(Prod(Each(yShape)) <= 72057594037927936, "prod(y.shape) <= 72057594037927936",
+                                      "y.shape", yShape)
                             .c_str()),
                 return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;

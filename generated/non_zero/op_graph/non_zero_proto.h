@@ -7,18 +7,10 @@
 
 namespace ge {
 
+// Lists the coordinates of the elements that are not zero.
 REG_OP(NonZero)
-    .INPUT(x, TensorType({DT_FLOAT,
-                          DT_FLOAT16,
-                          DT_BF16,
-                          DT_BOOL,
-                          DT_INT8,
-                          DT_UINT8,
-                          DT_INT16,
-                          DT_UINT16,
-                          DT_INT32,
-                          DT_UINT32,
-                          DT_INT64}))
+    .INPUT(x, TensorType({DT_FLOAT, DT_FLOAT16, DT_BF16, DT_BOOL, DT_INT8, DT_UINT8, DT_INT16, DT_UINT16, DT_INT32,
+                          DT_UINT32, DT_INT64}))
     .OUTPUT(y, TensorType({DT_INT32, DT_INT64}))
     .ATTR(transpose, Bool, false)
     .ATTR(dtype, Int, static_cast<int64_t>(ge::DT_INT64))

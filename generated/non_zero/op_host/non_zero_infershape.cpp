@@ -6,48 +6,35 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4NonZero(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4NonZero(Context* context)
 {
-    const auto x = Input(context, 0);
-    const auto transpose = BoolAttr(context, 0);
-    const auto dtype = DtypeAttr(context, 1);
-    const auto y = Output(context, 0);
+    auto x = Input(context, 0);
+    auto transpose = BoolAttr(context, 0);
+    auto dtype = DtypeAttr(context, 1);
+    auto y = Output(context, 0);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "NonZero: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "NonZero: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // transpose.present
-    OP_CHECK_IF(Violates(Present(transpose)),
-                OP_LOGE(context, "NonZero: transpose is missing [rule transpose.present]"),
+    OP_CHECK_IF(Missing(transpose), OP_LOGE(context, "NonZero: transpose is missing [rule transpose.present]"),
                 return ge::GRAPH_FAILED);
     // dtype.present
-    OP_CHECK_IF(Violates(Present(dtype)),
-                OP_LOGE(context, "NonZero: dtype is missing [rule dtype.present]"),
+    OP_CHECK_IF(Missing(dtype), OP_LOGE(context, "NonZero: dtype is missing [rule dtype.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "NonZero: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "NonZero: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // dtype.one_of
     OP_CHECK_IF(Violates(OneOf(dtype, ge::DT_INT32, ge::DT_INT64)),
-                OP_LOGE(context,
-                        "NonZero: dtype is %s, but must be int32 or int64 [rule dtype.one_of]",
+                OP_LOGE(context, "NonZero: dtype is %s, but must be int32 or int64 [rule dtype.one_of]",
                         Text(dtype).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& yShape = Select<Dims>(transpose, Items(x.Rank(), Upto(x.Numel())), Items(Upto(x.Numel()), x.Rank()));
+    auto yShape = Select<Dims>(transpose, IntList(x.Rank(), Upto(x.Numel())), IntList(Upto(x.Numel()), x.Rank()));
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "NonZero: y has no valid shape%s [rule y.shape]",
+                OP_LOGE(context, "NonZero: y has no valid shape%s [rule y.shape]",
                         Text::Failure(IsShape(yShape),
-                                      "[x.rank, upto(x.numel)] if transpose else [upto(x.numel), x.rank]",
-                                      "transpose",
-                                      transpose,
-                                      "x.rank",
-                                      x.Rank(),
-                                      "x.numel",
-                                      x.Numel())
+                                      "[x.rank, upto(x.numel)] if transpose else [upto(x.numel), x.rank]", "transpose",
+                                      transpose, "x.rank", x.Rank(), "x.numel", x.Numel())
                             .c_str()),
                 return ge::GRAPH_FAILED);
     y.SetShape(yShape);
@@ -56,17 +43,15 @@ static ge::graphStatus InferShape4NonZero(Context* context)
 
 static ge::graphStatus InferDataType4NonZero(gert::InferDataTypeContext* context)
 {
-    const auto dtype = DtypeAttr(context, 1);
-    const auto y = Output(context, 0);
+    auto dtype = DtypeAttr(context, 1);
+    auto y = Output(context, 0);
 
     // dtype.present
-    OP_CHECK_IF(Violates(Present(dtype)),
-                OP_LOGE(context, "NonZero: dtype is missing [rule dtype.present]"),
+    OP_CHECK_IF(Missing(dtype), OP_LOGE(context, "NonZero: dtype is missing [rule dtype.present]"),
                 return ge::GRAPH_FAILED);
     // dtype.one_of
     OP_CHECK_IF(Violates(OneOf(dtype, ge::DT_INT32, ge::DT_INT64)),
-                OP_LOGE(context,
-                        "NonZero: dtype is %s, but must be int32 or int64 [rule dtype.one_of]",
+                OP_LOGE(context, "NonZero: dtype is %s, but must be int32 or int64 [rule dtype.one_of]",
                         Text(dtype).c_str()),
                 return ge::GRAPH_FAILED);
     y.SetDtype(dtype);

@@ -6,44 +6,28 @@
 
 namespace opgen {
 
-ge::graphStatus CheckNonZeroTiling(gert::TilingContext* context, NonZeroFacts& facts, Chip chip)
+OPGEN_HOT ge::graphStatus CheckNonZeroTiling(gert::TilingContext* context, NonZeroFacts& facts, Chip chip)
 {
-    const auto x = Input(context, 0);
-    const auto transpose = BoolAttr(context, 0);
-    const auto y = Output(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto x = Input(context, 0);
+    auto transpose = BoolAttr(context, 0);
+    auto y = Output(context, 0);
+    auto soc = SocOf(context, chip);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "NonZero: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "NonZero: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // transpose.present
-    OP_CHECK_IF(Violates(Present(transpose)),
-                OP_LOGE(context, "NonZero: transpose is missing [rule transpose.present]"),
+    OP_CHECK_IF(Missing(transpose), OP_LOGE(context, "NonZero: transpose is missing [rule transpose.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "NonZero: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "NonZero: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // socs
     OP_CHECK_IF(Violates(soc == Chip::ascend950),
-                OP_LOGE(context,
-                        "NonZero: the chip is %s, but the operator runs only on ascend950 [rule socs]",
+                OP_LOGE(context, "NonZero: the chip is %s, but the operator runs only on ascend950 [rule socs]",
                         Text(soc).c_str()),
                 return ge::GRAPH_FAILED);
     // x.dtype
-    OP_CHECK_IF(Violates(OneOf(x.Dtype(),
-                               ge::DT_FLOAT,
-                               ge::DT_FLOAT16,
-                               ge::DT_BF16,
-                               ge::DT_BOOL,
-                               ge::DT_INT8,
-                               ge::DT_UINT8,
-                               ge::DT_INT16,
-                               ge::DT_UINT16,
-                               ge::DT_INT32,
-                               ge::DT_UINT32,
-                               ge::DT_INT64)),
+    OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_BOOL, ge::DT_INT8,
+                               ge::DT_UINT8, ge::DT_INT16, ge::DT_UINT16, ge::DT_INT32, ge::DT_UINT32, ge::DT_INT64)),
                 OP_LOGE(context,
                         "NonZero: x has dtype %s, but must have float32, float16, bfloat16, bool, int8, uint8, int16, "
                         "uint16, int32, uint32 or int64 [rule x.dtype]",
@@ -51,20 +35,17 @@ ge::graphStatus CheckNonZeroTiling(gert::TilingContext* context, NonZeroFacts& f
                 return ge::GRAPH_FAILED);
     // x.format
     OP_CHECK_IF(Violates(IsPlain(x.StorageFormat())),
-                OP_LOGE(context,
-                        "NonZero: x has format %s, but must have a plain format such as ND [rule x.format]",
+                OP_LOGE(context, "NonZero: x has format %s, but must have a plain format such as ND [rule x.format]",
                         Text(x.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // y.dtype
     OP_CHECK_IF(Violates(OneOf(y.Dtype(), ge::DT_INT32, ge::DT_INT64)),
-                OP_LOGE(context,
-                        "NonZero: y has dtype %s, but must have int32 or int64 [rule y.dtype]",
+                OP_LOGE(context, "NonZero: y has dtype %s, but must have int32 or int64 [rule y.dtype]",
                         Text(y.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // y.format
     OP_CHECK_IF(Violates(IsPlain(y.StorageFormat())),
-                OP_LOGE(context,
-                        "NonZero: y has format %s, but must have a plain format such as ND [rule y.format]",
+                OP_LOGE(context, "NonZero: y has format %s, but must have a plain format such as ND [rule y.format]",
                         Text(y.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.shape.known
@@ -73,27 +54,23 @@ ge::graphStatus CheckNonZeroTiling(gert::TilingContext* context, NonZeroFacts& f
                         "NonZero: x has shape %s, but every dim must be known and not negative [rule x.shape.known]",
                         Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& yShape = Select<Dims>(transpose, Items(x.Rank(), x.Numel()), Items(x.Numel(), x.Rank()));
+    // x.rank.max
+    OP_CHECK_IF(Violates(x.Rank() <= 8),
+                OP_LOGE(context, "NonZero: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
+                return ge::GRAPH_FAILED);
+    auto yShape = Select<Dims>(transpose, IntList(x.Rank(), x.Numel()), IntList(x.Numel(), x.Rank()));
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "NonZero: y has no valid shape%s [rule y.shape]",
-                        Text::Failure(IsShape(yShape),
-                                      "[x.rank, x.numel] if transpose else [x.numel, x.rank]",
-                                      "transpose",
-                                      transpose,
-                                      "x.rank",
-                                      x.Rank(),
-                                      "x.numel",
-                                      x.Numel())
+                OP_LOGE(context, "NonZero: y has no valid shape%s [rule y.shape]",
+                        Text::Failure(IsShape(yShape), "[x.rank, x.numel] if transpose else [x.numel, x.rank]",
+                                      "transpose", transpose, "x.rank", x.Rank(), "x.numel", x.Numel())
                             .c_str()),
                 return ge::GRAPH_FAILED);
     // y.shape.given
     OP_CHECK_IF(Violates(y.Shape() == yShape),
-                OP_LOGE(context,
-                        "NonZero: y has shape %s, but must have %s [rule y.shape.given]",
-                        Text(y.Shape()).c_str(),
-                        Text(yShape).c_str()),
+                OP_LOGE(context, "NonZero: y has shape %s, but must have %s [rule y.shape.given]",
+                        Text(y.Shape()).c_str(), Text(yShape).c_str()),
                 return ge::GRAPH_FAILED);
     Keep(facts.transpose, transpose);
     return ge::GRAPH_SUCCESS;

@@ -11,26 +11,25 @@ namespace opgen {
 static aclnnStatus AllocatePickDims(const aclTensor* flagsArg, const aclTensor* whenTrueArg,
                                     const aclTensor* whenFalseArg, Allocation& outputs)
 {
-    const auto flags = Argument(flagsArg);
-    const auto whenTrue = Argument(whenTrueArg);
-    const auto whenFalse = Argument(whenFalseArg);
+    auto flags = Argument(flagsArg);
+    auto whenTrue = Argument(whenTrueArg);
+    auto whenFalse = Argument(whenFalseArg);
 
     // flags.present
-    OP_CHECK_IF(Violates(Present(flags)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "PickDims: flags is missing [rule flags.present]"),
+    OP_CHECK_IF(Missing(flags), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "PickDims: flags is missing [rule flags.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // when_true.present
-    OP_CHECK_IF(Violates(Present(whenTrue)),
+    OP_CHECK_IF(Missing(whenTrue),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "PickDims: when_true is missing [rule when_true.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // when_false.present
-    OP_CHECK_IF(Violates(Present(whenFalse)),
+    OP_CHECK_IF(Missing(whenFalse),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "PickDims: when_false is missing [rule when_false.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     ListOf<Int> yShapeItems;
-    const auto& yShapeSource = flags.Flags();
+    auto yShapeSource = flags.Flags();
     for (const int64_t i : yShapeItems.Over(yShapeSource)) {
-        const Bool flag = yShapeSource.At(i);
+        Bool flag = yShapeSource.At(i);
         yShapeItems.Add(Select<Int>(flag, whenTrue.Values()[i], whenFalse.Values()[i]));
     }
     const auto& yShape = yShapeItems.Result();
@@ -56,8 +55,7 @@ const aclTensor* PickDims(const aclTensor* flags, const aclTensor* whenTrue, con
         return nullptr;
     }
     const auto* const y = outputs.Tensor(0);
-    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(PickDims,
-                                                           OP_INPUT(flags, whenTrue, whenFalse),
+    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(PickDims, OP_INPUT(flags, whenTrue, whenFalse),
                                                            OP_OUTPUT(y));
     OP_CHECK_IF(status != ACLNN_SUCCESS, OP_LOGE(status, "PickDims: the kernel cannot be queued"), return nullptr);
     return y;

@@ -6,54 +6,43 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4PickDims(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4PickDims(Context* context)
 {
-    const auto flags = Input(context, 0, /* rank */ 1);
-    const auto whenTrue = Input(context, 1, /* rank */ 1);
-    const auto whenFalse = Input(context, 2, /* rank */ 1);
-    const auto y = Output(context, 0);
+    auto flags = Input(context, 0, /* rank */ 1);
+    auto whenTrue = Input(context, 1, /* rank */ 1);
+    auto whenFalse = Input(context, 2, /* rank */ 1);
+    auto y = Output(context, 0);
 
     // flags.present
-    OP_CHECK_IF(Violates(Present(flags)),
-                OP_LOGE(context, "PickDims: flags is missing [rule flags.present]"),
+    OP_CHECK_IF(Missing(flags), OP_LOGE(context, "PickDims: flags is missing [rule flags.present]"),
                 return ge::GRAPH_FAILED);
     // when_true.present
-    OP_CHECK_IF(Violates(Present(whenTrue)),
-                OP_LOGE(context, "PickDims: when_true is missing [rule when_true.present]"),
+    OP_CHECK_IF(Missing(whenTrue), OP_LOGE(context, "PickDims: when_true is missing [rule when_true.present]"),
                 return ge::GRAPH_FAILED);
     // when_false.present
-    OP_CHECK_IF(Violates(Present(whenFalse)),
-                OP_LOGE(context, "PickDims: when_false is missing [rule when_false.present]"),
+    OP_CHECK_IF(Missing(whenFalse), OP_LOGE(context, "PickDims: when_false is missing [rule when_false.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "PickDims: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "PickDims: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // flags.rank
     OP_CHECK_IF(Violates(flags.Rank() == 1),
-                OP_LOGE(context,
-                        "PickDims: flags has rank %s (shape %s), but must have 1 [rule flags.rank]",
-                        Text(flags.Rank()).c_str(),
-                        Text(flags.Shape()).c_str()),
+                OP_LOGE(context, "PickDims: flags has rank %s (shape %s), but must have 1 [rule flags.rank]",
+                        Text(flags.Rank()).c_str(), Text(flags.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // when_true.rank
     OP_CHECK_IF(Violates(whenTrue.Rank() == 1),
-                OP_LOGE(context,
-                        "PickDims: when_true has rank %s (shape %s), but must have 1 [rule when_true.rank]",
-                        Text(whenTrue.Rank()).c_str(),
-                        Text(whenTrue.Shape()).c_str()),
+                OP_LOGE(context, "PickDims: when_true has rank %s (shape %s), but must have 1 [rule when_true.rank]",
+                        Text(whenTrue.Rank()).c_str(), Text(whenTrue.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // when_false.rank
     OP_CHECK_IF(Violates(whenFalse.Rank() == 1),
-                OP_LOGE(context,
-                        "PickDims: when_false has rank %s (shape %s), but must have 1 [rule when_false.rank]",
-                        Text(whenFalse.Rank()).c_str(),
-                        Text(whenFalse.Shape()).c_str()),
+                OP_LOGE(context, "PickDims: when_false has rank %s (shape %s), but must have 1 [rule when_false.rank]",
+                        Text(whenFalse.Rank()).c_str(), Text(whenFalse.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     ListOf<Int, LONG_LIST> yShapeItems;
-    const auto& yShapeSource = flags.Flags();
+    auto yShapeSource = flags.Flags();
     for (const int64_t i : yShapeItems.Over(yShapeSource)) {
-        const Bool flag = yShapeSource.At(i);
+        Bool flag = yShapeSource.At(i);
         yShapeItems.Add(Select<Int>(flag, whenTrue.Values()[i], whenFalse.Values()[i]));
     }
     const auto& yShape = yShapeItems.Result();
@@ -61,15 +50,10 @@ static ge::graphStatus InferShape4PickDims(Context* context)
     OP_CHECK_IF(
         Violates(IsShape(yShape)),
         OP_LOGE(
-            context,
-            "PickDims: y has no valid shape%s [rule y.shape]",
+            context, "PickDims: y has no valid shape%s [rule y.shape]",
             Text::Failure(IsShape(yShape),
                           "[when_true.value[i] if flag else when_false.value[i] for i, flag in enumerate(flags.value)]",
-                          "flags.value",
-                          flags.Flags(),
-                          "when_true.value",
-                          whenTrue.Values(),
-                          "when_false.value",
+                          "flags.value", flags.Flags(), "when_true.value", whenTrue.Values(), "when_false.value",
                           whenFalse.Values())
                 .c_str()),
         return ge::GRAPH_FAILED);
@@ -79,7 +63,7 @@ static ge::graphStatus InferShape4PickDims(Context* context)
 
 static ge::graphStatus InferDataType4PickDims(gert::InferDataTypeContext* context)
 {
-    const auto y = Output(context, 0);
+    auto y = Output(context, 0);
 
     y.SetDtype(ge::DT_FLOAT);
     return ge::GRAPH_SUCCESS;

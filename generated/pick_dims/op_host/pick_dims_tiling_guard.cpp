@@ -6,40 +6,33 @@
 
 namespace opgen {
 
-ge::graphStatus CheckPickDimsTiling(gert::TilingContext* context, PickDimsFacts&, Chip chip)
+OPGEN_HOT ge::graphStatus CheckPickDimsTiling(gert::TilingContext* context, PickDimsFacts&, Chip chip)
 {
-    const auto flags = Input(context, 0);
-    const auto whenTrue = Input(context, 1);
-    const auto whenFalse = Input(context, 2);
-    const auto y = Output(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto flags = Input(context, 0);
+    auto whenTrue = Input(context, 1);
+    auto whenFalse = Input(context, 2);
+    auto y = Output(context, 0);
+    auto soc = SocOf(context, chip);
 
     // flags.present
-    OP_CHECK_IF(Violates(Present(flags)),
-                OP_LOGE(context, "PickDims: flags is missing [rule flags.present]"),
+    OP_CHECK_IF(Missing(flags), OP_LOGE(context, "PickDims: flags is missing [rule flags.present]"),
                 return ge::GRAPH_FAILED);
     // when_true.present
-    OP_CHECK_IF(Violates(Present(whenTrue)),
-                OP_LOGE(context, "PickDims: when_true is missing [rule when_true.present]"),
+    OP_CHECK_IF(Missing(whenTrue), OP_LOGE(context, "PickDims: when_true is missing [rule when_true.present]"),
                 return ge::GRAPH_FAILED);
     // when_false.present
-    OP_CHECK_IF(Violates(Present(whenFalse)),
-                OP_LOGE(context, "PickDims: when_false is missing [rule when_false.present]"),
+    OP_CHECK_IF(Missing(whenFalse), OP_LOGE(context, "PickDims: when_false is missing [rule when_false.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "PickDims: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "PickDims: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // socs
     OP_CHECK_IF(Violates(soc == Chip::ascend910b),
-                OP_LOGE(context,
-                        "PickDims: the chip is %s, but the operator runs only on ascend910b [rule socs]",
+                OP_LOGE(context, "PickDims: the chip is %s, but the operator runs only on ascend910b [rule socs]",
                         Text(soc).c_str()),
                 return ge::GRAPH_FAILED);
     // flags.dtype
     OP_CHECK_IF(Violates(flags.Dtype() == ge::DT_BOOL),
-                OP_LOGE(context,
-                        "PickDims: flags has dtype %s, but must have bool [rule flags.dtype]",
+                OP_LOGE(context, "PickDims: flags has dtype %s, but must have bool [rule flags.dtype]",
                         Text(flags.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // flags.format
@@ -65,8 +58,7 @@ ge::graphStatus CheckPickDimsTiling(gert::TilingContext* context, PickDimsFacts&
     OP_CHECK_IF(Violates(whenFalse.Dtype() == whenTrue.Dtype()),
                 OP_LOGE(context,
                         "PickDims: when_false has dtype %s, but must have %s (when_true.dtype) [rule when_false.dtype]",
-                        Text(whenFalse.Dtype()).c_str(),
-                        Text(whenTrue.Dtype()).c_str()),
+                        Text(whenFalse.Dtype()).c_str(), Text(whenTrue.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // when_false.format
     OP_CHECK_IF(
@@ -77,14 +69,12 @@ ge::graphStatus CheckPickDimsTiling(gert::TilingContext* context, PickDimsFacts&
         return ge::GRAPH_FAILED);
     // y.dtype
     OP_CHECK_IF(Violates(y.Dtype() == ge::DT_FLOAT),
-                OP_LOGE(context,
-                        "PickDims: y has dtype %s, but must have float32 [rule y.dtype]",
+                OP_LOGE(context, "PickDims: y has dtype %s, but must have float32 [rule y.dtype]",
                         Text(y.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // y.format
     OP_CHECK_IF(Violates(IsPlain(y.StorageFormat())),
-                OP_LOGE(context,
-                        "PickDims: y has format %s, but must have a plain format such as ND [rule y.format]",
+                OP_LOGE(context, "PickDims: y has format %s, but must have a plain format such as ND [rule y.format]",
                         Text(y.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // flags.shape.known
@@ -96,10 +86,8 @@ ge::graphStatus CheckPickDimsTiling(gert::TilingContext* context, PickDimsFacts&
         return ge::GRAPH_FAILED);
     // flags.rank
     OP_CHECK_IF(Violates(flags.Rank() == 1),
-                OP_LOGE(context,
-                        "PickDims: flags has rank %s (shape %s), but must have 1 [rule flags.rank]",
-                        Text(flags.Rank()).c_str(),
-                        Text(flags.Shape()).c_str()),
+                OP_LOGE(context, "PickDims: flags has rank %s (shape %s), but must have 1 [rule flags.rank]",
+                        Text(flags.Rank()).c_str(), Text(flags.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // when_true.shape.known
     OP_CHECK_IF(Violates(IsConcrete(whenTrue.Shape())),
@@ -110,10 +98,8 @@ ge::graphStatus CheckPickDimsTiling(gert::TilingContext* context, PickDimsFacts&
                 return ge::GRAPH_FAILED);
     // when_true.rank
     OP_CHECK_IF(Violates(whenTrue.Rank() == 1),
-                OP_LOGE(context,
-                        "PickDims: when_true has rank %s (shape %s), but must have 1 [rule when_true.rank]",
-                        Text(whenTrue.Rank()).c_str(),
-                        Text(whenTrue.Shape()).c_str()),
+                OP_LOGE(context, "PickDims: when_true has rank %s (shape %s), but must have 1 [rule when_true.rank]",
+                        Text(whenTrue.Rank()).c_str(), Text(whenTrue.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // when_false.shape.known
     OP_CHECK_IF(Violates(IsConcrete(whenFalse.Shape())),
@@ -124,15 +110,13 @@ ge::graphStatus CheckPickDimsTiling(gert::TilingContext* context, PickDimsFacts&
                 return ge::GRAPH_FAILED);
     // when_false.rank
     OP_CHECK_IF(Violates(whenFalse.Rank() == 1),
-                OP_LOGE(context,
-                        "PickDims: when_false has rank %s (shape %s), but must have 1 [rule when_false.rank]",
-                        Text(whenFalse.Rank()).c_str(),
-                        Text(whenFalse.Shape()).c_str()),
+                OP_LOGE(context, "PickDims: when_false has rank %s (shape %s), but must have 1 [rule when_false.rank]",
+                        Text(whenFalse.Rank()).c_str(), Text(whenFalse.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     ListOf<Int, LONG_LIST> yShapeItems;
-    const auto& yShapeSource = flags.Flags();
+    auto yShapeSource = flags.Flags();
     for (const int64_t i : yShapeItems.Over(yShapeSource)) {
-        const Bool flag = yShapeSource.At(i);
+        Bool flag = yShapeSource.At(i);
         yShapeItems.Add(Select<Int>(flag, whenTrue.Values()[i], whenFalse.Values()[i]));
     }
     const auto& yShape = yShapeItems.Result();
@@ -140,24 +124,17 @@ ge::graphStatus CheckPickDimsTiling(gert::TilingContext* context, PickDimsFacts&
     OP_CHECK_IF(
         Violates(IsShape(yShape)),
         OP_LOGE(
-            context,
-            "PickDims: y has no valid shape%s [rule y.shape]",
+            context, "PickDims: y has no valid shape%s [rule y.shape]",
             Text::Failure(IsShape(yShape),
                           "[when_true.value[i] if flag else when_false.value[i] for i, flag in enumerate(flags.value)]",
-                          "flags.value",
-                          flags.Flags(),
-                          "when_true.value",
-                          whenTrue.Values(),
-                          "when_false.value",
+                          "flags.value", flags.Flags(), "when_true.value", whenTrue.Values(), "when_false.value",
                           whenFalse.Values())
                 .c_str()),
         return ge::GRAPH_FAILED);
     // y.shape.given
     OP_CHECK_IF(Violates(y.Shape() == yShape),
-                OP_LOGE(context,
-                        "PickDims: y has shape %s, but must have %s [rule y.shape.given]",
-                        Text(y.Shape()).c_str(),
-                        Text(yShape).c_str()),
+                OP_LOGE(context, "PickDims: y has shape %s, but must have %s [rule y.shape.given]",
+                        Text(y.Shape()).c_str(), Text(yShape).c_str()),
                 return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;
 }

@@ -11,30 +11,28 @@ namespace opgen {
 static aclnnStatus AllocateReduceSum(const aclTensor* xArg, const aclTensor* axesArg, bool keepDimsArg,
                                      bool noopWithEmptyAxesArg, Allocation& outputs)
 {
-    const auto x = Argument(xArg);
-    const auto axes = Argument(axesArg);
-    const auto keepDims = Argument(keepDimsArg);
-    const auto noopWithEmptyAxes = Argument(noopWithEmptyAxesArg);
+    auto x = Argument(xArg);
+    auto axes = Argument(axesArg);
+    auto keepDims = Argument(keepDimsArg);
+    auto noopWithEmptyAxes = Argument(noopWithEmptyAxesArg);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "ReduceSum: x is missing [rule x.present]"),
+    OP_CHECK_IF(Missing(x), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "ReduceSum: x is missing [rule x.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // axes.present
-    OP_CHECK_IF(Violates(Present(axes)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "ReduceSum: axes is missing [rule axes.present]"),
+    OP_CHECK_IF(Missing(axes), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "ReduceSum: axes is missing [rule axes.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // keep_dims.present
-    OP_CHECK_IF(Violates(Present(keepDims)),
+    OP_CHECK_IF(Missing(keepDims),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "ReduceSum: keep_dims is missing [rule keep_dims.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // noop_with_empty_axes.present
-    OP_CHECK_IF(Violates(Present(noopWithEmptyAxes)),
+    OP_CHECK_IF(Missing(noopWithEmptyAxes),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR,
                         "ReduceSum: noop_with_empty_axes is missing [rule noop_with_empty_axes.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
-    const auto& over = Select<Dims>(axes.Numel() > 0 || noopWithEmptyAxes, axes.Values(), Range(x.Rank()));
-    const auto& yShape = Reduce(x.Shape(), over, keepDims);
+    auto over = Select<Dims>(axes.Numel() > 0 || noopWithEmptyAxes, axes.Values(), Range(x.Rank()));
+    auto yShape = Reduce(x.Shape(), over, keepDims);
     outputs.Add(yShape, Select<DType>(x.Dtype() == ge::DT_BOOL, ge::DT_INT64, x.Dtype()), ge::FORMAT_ND);
     OP_CHECK_IF(outputs.Why() != nullptr,
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID, "ReduceSum: cannot allocate an output: %s", outputs.Why()),
@@ -57,8 +55,8 @@ const aclTensor* ReduceSum(const aclTensor* x, const aclTensor* axes, bool keepD
         return nullptr;
     }
     const auto* const y = outputs.Tensor(0);
-    const aclnnStatus status =
-        ADD_TO_LAUNCHER_LIST_AICORE(ReduceSum, OP_INPUT(x, axes), OP_OUTPUT(y), OP_ATTR(keepDims, noopWithEmptyAxes));
+    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(ReduceSum, OP_INPUT(x, axes), OP_OUTPUT(y),
+                                                           OP_ATTR(keepDims, noopWithEmptyAxes));
     OP_CHECK_IF(status != ACLNN_SUCCESS, OP_LOGE(status, "ReduceSum: the kernel cannot be queued"), return nullptr);
     return y;
 }

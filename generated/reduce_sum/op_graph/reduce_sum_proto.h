@@ -7,6 +7,7 @@
 
 namespace ge {
 
+// Sum along some axes.
 REG_OP(ReduceSum)
     .INPUT(x, TensorType({DT_FLOAT16, DT_FLOAT, DT_BF16, DT_INT32, DT_INT64, DT_BOOL}))
     .INPUT(axes, TensorType({DT_INT32, DT_INT64}))

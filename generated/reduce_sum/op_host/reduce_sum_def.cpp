@@ -11,43 +11,13 @@ class ReduceSum : public OpDef {
 public:
     explicit ReduceSum(const char* name) : OpDef(name)
     {
-        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT16,
-                                                   ge::DT_FLOAT,
-                                                   ge::DT_BF16,
-                                                   ge::DT_INT32,
-                                                   ge::DT_INT64,
-                                                   ge::DT_BOOL,
-                                                   ge::DT_FLOAT16,
-                                                   ge::DT_FLOAT,
-                                                   ge::DT_BF16,
-                                                   ge::DT_INT32,
-                                                   ge::DT_INT64,
-                                                   ge::DT_BOOL};
-        const std::vector<ge::Format> xFormats(12, ge::FORMAT_ND);
-        const std::vector<ge::DataType> axesDtypes = {ge::DT_INT32,
-                                                      ge::DT_INT32,
-                                                      ge::DT_INT32,
-                                                      ge::DT_INT32,
-                                                      ge::DT_INT32,
-                                                      ge::DT_INT32,
-                                                      ge::DT_INT64,
-                                                      ge::DT_INT64,
-                                                      ge::DT_INT64,
-                                                      ge::DT_INT64,
-                                                      ge::DT_INT64,
-                                                      ge::DT_INT64};
-        const std::vector<ge::DataType> yDtypes = {ge::DT_FLOAT16,
-                                                   ge::DT_FLOAT,
-                                                   ge::DT_BF16,
-                                                   ge::DT_INT32,
-                                                   ge::DT_INT64,
-                                                   ge::DT_INT64,
-                                                   ge::DT_FLOAT16,
-                                                   ge::DT_FLOAT,
-                                                   ge::DT_BF16,
-                                                   ge::DT_INT32,
-                                                   ge::DT_INT64,
-                                                   ge::DT_INT64};
+        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT16, ge::DT_FLOAT,   ge::DT_BF16,  ge::DT_INT32,
+                                                   ge::DT_INT64,   ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16,
+                                                   ge::DT_INT32,   ge::DT_INT64};
+        const std::vector<ge::Format> xFormats(10, ge::FORMAT_ND);
+        const std::vector<ge::DataType> axesDtypes = {ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                      ge::DT_INT32, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                      ge::DT_INT64, ge::DT_INT64};
         this->Input("x")
             .ParamType(REQUIRED)
             .DataType(xDtypes)
@@ -60,11 +30,44 @@ public:
             .Format(xFormats)
             .UnknownShapeFormat(xFormats)
             .ValueDepend(OPTIONAL);
-        this->Output("y").ParamType(REQUIRED).DataType(yDtypes).Format(xFormats).UnknownShapeFormat(xFormats);
+        this->Output("y").ParamType(REQUIRED).DataType(xDtypes).Format(xFormats).UnknownShapeFormat(xFormats);
         this->Attr("keep_dims").AttrType(OPTIONAL).Bool(false);
         this->Attr("noop_with_empty_axes").AttrType(OPTIONAL).Bool(true);
 
-        this->AICore().AddConfig("ascend950");
+        this->AICore().AddConfig("ascend910b");
+        {
+            OpAICoreConfig config;
+            config.DynamicCompileStaticFlag(true)
+                .DynamicFormatFlag(true)
+                .DynamicRankSupportFlag(true)
+                .DynamicShapeSupportFlag(true)
+                .NeedCheckSupportFlag(false)
+                .PrecisionReduceFlag(true);
+            const std::vector<ge::DataType> xDtypes2 = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16,    ge::DT_INT32,
+                                                        ge::DT_INT64,   ge::DT_BOOL,  ge::DT_FLOAT16, ge::DT_FLOAT,
+                                                        ge::DT_BF16,    ge::DT_INT32, ge::DT_INT64,   ge::DT_BOOL};
+            const std::vector<ge::Format> xFormats2(12, ge::FORMAT_ND);
+            const std::vector<ge::DataType> axesDtypes2 = {ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                           ge::DT_INT32, ge::DT_INT32, ge::DT_INT64, ge::DT_INT64,
+                                                           ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64};
+            const std::vector<ge::DataType> yDtypes = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16,    ge::DT_INT32,
+                                                       ge::DT_INT64,   ge::DT_INT64, ge::DT_FLOAT16, ge::DT_FLOAT,
+                                                       ge::DT_BF16,    ge::DT_INT32, ge::DT_INT64,   ge::DT_INT64};
+            config.Input("x")
+                .ParamType(REQUIRED)
+                .DataType(xDtypes2)
+                .Format(xFormats2)
+                .UnknownShapeFormat(xFormats2)
+                .AutoContiguous();
+            config.Input("axes")
+                .ParamType(REQUIRED)
+                .DataType(axesDtypes2)
+                .Format(xFormats2)
+                .UnknownShapeFormat(xFormats2)
+                .ValueDepend(OPTIONAL);
+            config.Output("y").ParamType(REQUIRED).DataType(yDtypes).Format(xFormats2).UnknownShapeFormat(xFormats2);
+            this->AICore().AddConfig("ascend950", config);
+        }
     }
 };
 

@@ -6,70 +6,37 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4ReduceSum(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4ReduceSum(Context* context)
 {
-    const auto x = Input(context, 0);
-    const auto axes = Input(context, 1);
-    const auto keepDims = BoolAttr(context, 0);
-    const auto noopWithEmptyAxes = BoolAttr(context, 1);
-    const auto y = Output(context, 0);
+    auto x = Input(context, 0);
+    auto axes = Input(context, 1);
+    auto keepDims = BoolAttr(context, 0);
+    auto noopWithEmptyAxes = BoolAttr(context, 1);
+    auto y = Output(context, 0);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "ReduceSum: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "ReduceSum: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // axes.present
-    OP_CHECK_IF(Violates(Present(axes)),
-                OP_LOGE(context, "ReduceSum: axes is missing [rule axes.present]"),
+    OP_CHECK_IF(Missing(axes), OP_LOGE(context, "ReduceSum: axes is missing [rule axes.present]"),
                 return ge::GRAPH_FAILED);
     // keep_dims.present
-    OP_CHECK_IF(Violates(Present(keepDims)),
-                OP_LOGE(context, "ReduceSum: keep_dims is missing [rule keep_dims.present]"),
+    OP_CHECK_IF(Missing(keepDims), OP_LOGE(context, "ReduceSum: keep_dims is missing [rule keep_dims.present]"),
                 return ge::GRAPH_FAILED);
     // noop_with_empty_axes.present
-    OP_CHECK_IF(Violates(Present(noopWithEmptyAxes)),
+    OP_CHECK_IF(Missing(noopWithEmptyAxes),
                 OP_LOGE(context, "ReduceSum: noop_with_empty_axes is missing [rule noop_with_empty_axes.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "ReduceSum: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
-    // x.rank.max
-    OP_CHECK_IF(Violates(x.Rank() <= 8),
-                OP_LOGE(context,
-                        "ReduceSum: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
-                return ge::GRAPH_FAILED);
-    // axes.rank.max
-    OP_CHECK_IF(Violates(axes.Rank() <= 1),
-                OP_LOGE(context,
-                        "ReduceSum: axes has rank %s (shape %s), but must have at most 1 [rule axes.rank.max]",
-                        Text(axes.Rank()).c_str(),
-                        Text(axes.Shape()).c_str()),
-                return ge::GRAPH_FAILED);
-    const auto& over = Select<Dims>(axes.Numel() > 0 || noopWithEmptyAxes, axes.Values(), Range(x.Rank()));
-    const auto& yShape = Reduce(x.Shape(), over, keepDims);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "ReduceSum: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
+    auto over = Select<Dims>(axes.Numel() > 0 || noopWithEmptyAxes, axes.Values(), Range(x.Rank()));
+    auto yShape = Reduce(x.Shape(), over, keepDims);
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "ReduceSum: y has no valid shape%s [rule y.shape]",
-                        Text::Failure(IsShape(yShape),
-                                      "reduce(x, over, keep_dims)",
-                                      "x",
-                                      x.Shape(),
+                OP_LOGE(context, "ReduceSum: y has no valid shape%s [rule y.shape]",
+                        Text::Failure(IsShape(yShape), "reduce(x, over, keep_dims)", "x", x.Shape(),
                                       "over = axes.value if axes.numel > 0 or noop_with_empty_axes else range(x.rank)",
-                                      over,
-                                      "axes.numel",
-                                      axes.Numel(),
-                                      "noop_with_empty_axes",
-                                      noopWithEmptyAxes,
-                                      "axes.value",
-                                      axes.Values(),
-                                      "x.rank",
-                                      x.Rank(),
-                                      "keep_dims",
-                                      keepDims)
+                                      over, "axes.numel", axes.Numel(), "noop_with_empty_axes", noopWithEmptyAxes,
+                                      "axes.value", axes.Values(), "x.rank", x.Rank(), "keep_dims", keepDims)
                             .c_str()),
                 return ge::GRAPH_FAILED);
     y.SetShape(yShape);
@@ -78,8 +45,8 @@ static ge::graphStatus InferShape4ReduceSum(Context* context)
 
 static ge::graphStatus InferDataType4ReduceSum(gert::InferDataTypeContext* context)
 {
-    const auto x = Input(context, 0);
-    const auto y = Output(context, 0);
+    auto x = Input(context, 0);
+    auto y = Output(context, 0);
 
     y.SetDtype(Select<DType>(x.Dtype() == ge::DT_BOOL, ge::DT_INT64, x.Dtype()));
     return ge::GRAPH_SUCCESS;

@@ -7,7 +7,7 @@
 
 namespace opgen {
 
-static ge::graphStatus Tiling4ReduceSum(gert::TilingContext* context)
+OPGEN_HOT static ge::graphStatus Tiling4ReduceSum(gert::TilingContext* context)
 {
     const Chip chip = ParsedChip(context);
     ReduceSumFacts facts;
@@ -19,28 +19,27 @@ static ge::graphStatus Tiling4ReduceSum(gert::TilingContext* context)
                 OP_LOGE(context, "ReduceSum: the platform reports no cores or no UB [rule tiling]"),
                 return ge::GRAPH_FAILED);
     ReduceSumTilingData* const data = ZeroedTilingData<ReduceSumTilingData>(context);
-    OP_CHECK_IF(data == nullptr,
-                OP_LOGE(context, "ReduceSum: there is no room for the tiling data [rule tiling]"),
+    OP_CHECK_IF(data == nullptr, OP_LOGE(context, "ReduceSum: there is no room for the tiling data [rule tiling]"),
                 return ge::GRAPH_FAILED);
 
-    const auto x = Input(context, 0);
-    const auto axes = Input(context, 1);
-    const auto noopWithEmptyAxes = BoolAttr(context, 1);
-    const auto y = Output(context, 0);
-    const Int buffers = 0;
-    const auto& over = Select<Dims>(axes.Numel() > 0 || noopWithEmptyAxes, axes.Values(), Range(x.Rank()));
+    auto x = Input(context, 0);
+    auto axes = Input(context, 1);
+    auto noopWithEmptyAxes = BoolAttr(context, 1);
+    auto y = Output(context, 0);
+    Int buffers = 0;
+    auto over = Select<Dims>(axes.Numel() > 0 || noopWithEmptyAxes, axes.Values(), Range(x.Rank()));
     ListOf<Int> axisItems;
     for (const int64_t at : axisItems.Over(over)) {
-        const Int a = over.At(at);
+        Int a = over.At(at);
         axisItems.Add(Axis(a, Max(x.Rank(), 1)));
     }
     const auto& axis = axisItems.Result();
     const Streamed<1> inputs{x};
     const Streamed<1> outputs{y};
     const char* const failure = FirstFailure(buffers, axis);
-    const plan::Plan planned =
-        failure != nullptr ? NoPlan(failure)
-                           : plan::Reduce(platform, OperandsOf(inputs, outputs, buffers), AxisMask(axis), *data);
+    const plan::Plan planned = failure != nullptr ? NoPlan(failure)
+                                                  : plan::Reduce(platform, OperandsOf(inputs, outputs, buffers),
+                                                                 AxisMask(axis), *data);
     OP_CHECK_IF(planned.error != nullptr,
                 OP_LOGE(context, "ReduceSum: no tiling exists: %s [rule tiling]", planned.error),
                 return ge::GRAPH_FAILED);

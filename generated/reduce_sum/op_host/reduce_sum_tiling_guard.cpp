@@ -6,59 +6,62 @@
 
 namespace opgen {
 
-ge::graphStatus CheckReduceSumTiling(gert::TilingContext* context, ReduceSumFacts& facts, Chip chip)
+OPGEN_HOT ge::graphStatus CheckReduceSumTiling(gert::TilingContext* context, ReduceSumFacts& facts, Chip chip)
 {
-    const auto x = Input(context, 0);
-    const auto axes = Input(context, 1);
-    const auto keepDims = BoolAttr(context, 0);
-    const auto noopWithEmptyAxes = BoolAttr(context, 1);
-    const auto y = Output(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto x = Input(context, 0);
+    auto axes = Input(context, 1);
+    auto keepDims = BoolAttr(context, 0);
+    auto noopWithEmptyAxes = BoolAttr(context, 1);
+    auto y = Output(context, 0);
+    auto soc = SocOf(context, chip);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "ReduceSum: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "ReduceSum: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // axes.present
-    OP_CHECK_IF(Violates(Present(axes)),
-                OP_LOGE(context, "ReduceSum: axes is missing [rule axes.present]"),
+    OP_CHECK_IF(Missing(axes), OP_LOGE(context, "ReduceSum: axes is missing [rule axes.present]"),
                 return ge::GRAPH_FAILED);
     // keep_dims.present
-    OP_CHECK_IF(Violates(Present(keepDims)),
-                OP_LOGE(context, "ReduceSum: keep_dims is missing [rule keep_dims.present]"),
+    OP_CHECK_IF(Missing(keepDims), OP_LOGE(context, "ReduceSum: keep_dims is missing [rule keep_dims.present]"),
                 return ge::GRAPH_FAILED);
     // noop_with_empty_axes.present
-    OP_CHECK_IF(Violates(Present(noopWithEmptyAxes)),
+    OP_CHECK_IF(Missing(noopWithEmptyAxes),
                 OP_LOGE(context, "ReduceSum: noop_with_empty_axes is missing [rule noop_with_empty_axes.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "ReduceSum: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "ReduceSum: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // socs
-    OP_CHECK_IF(Violates(soc == Chip::ascend950),
+    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend950)),
                 OP_LOGE(context,
-                        "ReduceSum: the chip is %s, but the operator runs only on ascend950 [rule socs]",
+                        "ReduceSum: the chip is %s, but the operator runs only on ascend910b and ascend950 [rule socs]",
                         Text(soc).c_str()),
                 return ge::GRAPH_FAILED);
-    // x.dtype
-    OP_CHECK_IF(
-        Violates(OneOf(x.Dtype(), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16, ge::DT_INT32, ge::DT_INT64, ge::DT_BOOL)),
-        OP_LOGE(
-            context,
-            "ReduceSum: x has dtype %s, but must have float16, float32, bfloat16, int32, int64 or bool [rule x.dtype]",
-            Text(x.Dtype()).c_str()),
-        return ge::GRAPH_FAILED);
+    if (Holds(soc == Chip::ascend910b)) {
+        // x.dtype
+        OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16, ge::DT_INT32, ge::DT_INT64)),
+                    OP_LOGE(context,
+                            "ReduceSum: x has dtype %s, but must have float16, float32, bfloat16, int32 or int64 on "
+                            "ascend910b [rule x.dtype]",
+                            Text(x.Dtype()).c_str()),
+                    return ge::GRAPH_FAILED);
+    }
+    if (Holds(soc == Chip::ascend950)) {
+        // x.dtype
+        OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16, ge::DT_INT32, ge::DT_INT64,
+                                   ge::DT_BOOL)),
+                    OP_LOGE(context,
+                            "ReduceSum: x has dtype %s, but must have float16, float32, bfloat16, int32, int64 or bool "
+                            "on ascend950 [rule x.dtype]",
+                            Text(x.Dtype()).c_str()),
+                    return ge::GRAPH_FAILED);
+    }
     // x.format
     OP_CHECK_IF(Violates(IsPlain(x.StorageFormat())),
-                OP_LOGE(context,
-                        "ReduceSum: x has format %s, but must have a plain format such as ND [rule x.format]",
+                OP_LOGE(context, "ReduceSum: x has format %s, but must have a plain format such as ND [rule x.format]",
                         Text(x.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // axes.dtype
     OP_CHECK_IF(Violates(OneOf(axes.Dtype(), ge::DT_INT32, ge::DT_INT64)),
-                OP_LOGE(context,
-                        "ReduceSum: axes has dtype %s, but must have int32 or int64 [rule axes.dtype]",
+                OP_LOGE(context, "ReduceSum: axes has dtype %s, but must have int32 or int64 [rule axes.dtype]",
                         Text(axes.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // axes.format
@@ -77,21 +80,13 @@ ge::graphStatus CheckReduceSumTiling(gert::TilingContext* context, ReduceSumFact
         return ge::GRAPH_FAILED);
     // y.format
     OP_CHECK_IF(Violates(IsPlain(y.StorageFormat())),
-                OP_LOGE(context,
-                        "ReduceSum: y has format %s, but must have a plain format such as ND [rule y.format]",
+                OP_LOGE(context, "ReduceSum: y has format %s, but must have a plain format such as ND [rule y.format]",
                         Text(y.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.shape.known
     OP_CHECK_IF(Violates(IsConcrete(x.Shape())),
                 OP_LOGE(context,
                         "ReduceSum: x has shape %s, but every dim must be known and not negative [rule x.shape.known]",
-                        Text(x.Shape()).c_str()),
-                return ge::GRAPH_FAILED);
-    // x.rank.max
-    OP_CHECK_IF(Violates(x.Rank() <= 8),
-                OP_LOGE(context,
-                        "ReduceSum: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                        Text(x.Rank()).c_str(),
                         Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // axes.shape.known
@@ -101,62 +96,43 @@ ge::graphStatus CheckReduceSumTiling(gert::TilingContext* context, ReduceSumFact
                 "ReduceSum: axes has shape %s, but every dim must be known and not negative [rule axes.shape.known]",
                 Text(axes.Shape()).c_str()),
         return ge::GRAPH_FAILED);
-    // axes.rank.max
-    OP_CHECK_IF(Violates(axes.Rank() <= 1),
-                OP_LOGE(context,
-                        "ReduceSum: axes has rank %s (shape %s), but must have at most 1 [rule axes.rank.max]",
-                        Text(axes.Rank()).c_str(),
-                        Text(axes.Shape()).c_str()),
-                return ge::GRAPH_FAILED);
-    const auto& over = Select<Dims>(axes.Numel() > 0 || noopWithEmptyAxes, axes.Values(), Range(x.Rank()));
-    const auto& yShape = Reduce(x.Shape(), over, keepDims);
+    auto over = Select<Dims>(axes.Numel() > 0 || noopWithEmptyAxes, axes.Values(), Range(x.Rank()));
+    auto yShape = Reduce(x.Shape(), over, keepDims);
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "ReduceSum: y has no valid shape%s [rule y.shape]",
-                        Text::Failure(IsShape(yShape),
-                                      "reduce(x, over, keep_dims)",
-                                      "x",
-                                      x.Shape(),
+                OP_LOGE(context, "ReduceSum: y has no valid shape%s [rule y.shape]",
+                        Text::Failure(IsShape(yShape), "reduce(x, over, keep_dims)", "x", x.Shape(),
                                       "over = axes.value if axes.numel > 0 or noop_with_empty_axes else range(x.rank)",
-                                      over,
-                                      "axes.numel",
-                                      axes.Numel(),
-                                      "noop_with_empty_axes",
-                                      noopWithEmptyAxes,
-                                      "axes.value",
-                                      axes.Values(),
-                                      "x.rank",
-                                      x.Rank(),
-                                      "keep_dims",
-                                      keepDims)
+                                      over, "axes.numel", axes.Numel(), "noop_with_empty_axes", noopWithEmptyAxes,
+                                      "axes.value", axes.Values(), "x.rank", x.Rank(), "keep_dims", keepDims)
                             .c_str()),
                 return ge::GRAPH_FAILED);
     // y.shape.given
     OP_CHECK_IF(Violates(y.Shape() == yShape),
-                OP_LOGE(context,
-                        "ReduceSum: y has shape %s, but must have %s [rule y.shape.given]",
-                        Text(y.Shape()).c_str(),
-                        Text(yShape).c_str()),
+                OP_LOGE(context, "ReduceSum: y has shape %s, but must have %s [rule y.shape.given]",
+                        Text(y.Shape()).c_str(), Text(yShape).c_str()),
+                return ge::GRAPH_FAILED);
+    // tiling.x.rank
+    OP_CHECK_IF(Violates(x.Rank() <= 8),
+                OP_LOGE(context, "ReduceSum: reduce tiling needs x (%s) to have at most 8 dims [rule tiling.x.rank]",
+                        Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // tiling.x.size
-    OP_CHECK_IF(
-        Violates(x.Numel() <= 72057594037927936),
-        OP_LOGE(context,
-                "ReduceSum: reduce tiling needs x (%s) to have at most 2^56 elements%s [rule tiling.x.size]",
-                Text(x.Shape()).c_str(),
-                Text::Failure(x.Numel() <= 72057594037927936, "x.numel <= 72057594037927936", "x.numel", x.Numel())
-                    .c_str()),
-        return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Violates(x.Numel() <= 72057594037927936),
+                OP_LOGE(context,
+                        "ReduceSum: reduce tiling needs x (%s) to have at most 2^56 elements%s [rule tiling.x.size]",
+                        Text(x.Shape()).c_str(),
+                        Text::Failure(x.Numel() <= 72057594037927936, "x.numel <= 72057594037927936", "x.numel",
+                                      x.Numel())
+                            .c_str()),
+                return ge::GRAPH_FAILED);
     // tiling.y.size
     OP_CHECK_IF(Violates(Prod(Each(yShape)) <= 72057594037927936),
                 OP_LOGE(context,
                         "ReduceSum: reduce tiling needs y (%s) to have at most 2^56 elements%s [rule tiling.y.size]",
                         Text(y.Shape()).c_str(),
-                        Text::Failure(Prod(Each(yShape)) <= 72057594037927936,
-                                      "prod(y.shape) <= 72057594037927936",
-                                      "y.shape",
-                                      yShape)
+                        Text::Failure(Prod(Each(yShape)) <= 72057594037927936, "prod(y.shape) <= 72057594037927936",
+                                      "y.shape", yShape)
                             .c_str()),
                 return ge::GRAPH_FAILED);
     Keep(facts.keepDims, keepDims);

@@ -11,32 +11,30 @@ namespace opgen {
 static aclnnStatus AllocateRmsNorm(const aclTensor* xArg, const aclTensor* gammaArg, float epsilonArg,
                                    Allocation& outputs)
 {
-    const auto x = Argument(xArg);
-    const auto gamma = Argument(gammaArg);
-    const auto epsilon = Argument(epsilonArg);
+    auto x = Argument(xArg);
+    auto gamma = Argument(gammaArg);
+    auto epsilon = Argument(epsilonArg);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "RmsNorm: x is missing [rule x.present]"),
+    OP_CHECK_IF(Missing(x), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "RmsNorm: x is missing [rule x.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // gamma.present
-    OP_CHECK_IF(Violates(Present(gamma)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "RmsNorm: gamma is missing [rule gamma.present]"),
+    OP_CHECK_IF(Missing(gamma), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "RmsNorm: gamma is missing [rule gamma.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // epsilon.present
-    OP_CHECK_IF(Violates(Present(epsilon)),
+    OP_CHECK_IF(Missing(epsilon),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "RmsNorm: epsilon is missing [rule epsilon.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
-    const auto& yShape = x.Shape();
+    auto yShape = x.Shape();
     outputs.Add(yShape, x.Dtype(), ge::FORMAT_ND);
-    const auto& batch = Slice(x.Shape(), 0, x.Rank() - gamma.Rank());
+    auto batch = Slice(x.Shape(), 0, x.Rank() - gamma.Rank());
     ListOf<Int> rstdShapeItems;
-    const auto& rstdShapeSource = gamma.Shape();
+    auto rstdShapeSource = Range(gamma.Rank());
     for (const int64_t at : rstdShapeItems.Over(rstdShapeSource)) {
         (void)at;
         rstdShapeItems.Add(1);
     }
-    const auto& rstdShape = Items(Each(batch), Each(rstdShapeItems.Result()));
+    auto rstdShape = Items(Each(batch), Each(rstdShapeItems.Result()));
     outputs.Add(rstdShape, ge::DT_FLOAT, ge::FORMAT_ND);
     OP_CHECK_IF(outputs.Why() != nullptr,
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID, "RmsNorm: cannot allocate an output: %s", outputs.Why()),
@@ -60,8 +58,8 @@ std::array<const aclTensor*, 2> RmsNorm(const aclTensor* x, const aclTensor* gam
     }
     const auto* const y = outputs.Tensor(0);
     const auto* const rstd = outputs.Tensor(1);
-    const aclnnStatus status =
-        ADD_TO_LAUNCHER_LIST_AICORE(RmsNorm, OP_INPUT(x, gamma), OP_OUTPUT(y, rstd), OP_ATTR(epsilon));
+    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(RmsNorm, OP_INPUT(x, gamma), OP_OUTPUT(y, rstd),
+                                                           OP_ATTR(epsilon));
     OP_CHECK_IF(status != ACLNN_SUCCESS, OP_LOGE(status, "RmsNorm: the kernel cannot be queued"), return {});
     return {y, rstd};
 }

@@ -11,16 +11,10 @@ class RmsNorm : public OpDef {
 public:
     explicit RmsNorm(const char* name) : OpDef(name)
     {
-        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT16,
-                                                   ge::DT_FLOAT,
-                                                   ge::DT_BF16,
-                                                   ge::DT_FLOAT16,
+        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16, ge::DT_FLOAT16,
                                                    ge::DT_BF16};
         const std::vector<ge::Format> xFormats(5, ge::FORMAT_ND);
-        const std::vector<ge::DataType> gammaDtypes = {ge::DT_FLOAT16,
-                                                       ge::DT_FLOAT,
-                                                       ge::DT_BF16,
-                                                       ge::DT_FLOAT,
+        const std::vector<ge::DataType> gammaDtypes = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16, ge::DT_FLOAT,
                                                        ge::DT_FLOAT};
         const std::vector<ge::DataType> rstdDtypes(5, ge::DT_FLOAT);
         this->Input("x")
@@ -40,7 +34,42 @@ public:
         this->Attr("epsilon").AttrType(OPTIONAL).Float(1e-06f);
 
         this->AICore().AddConfig("ascend910b");
+        this->AICore().AddConfig("ascend910_93");
         this->AICore().AddConfig("ascend950");
+        {
+            OpAICoreConfig config;
+            config.DynamicCompileStaticFlag(true)
+                .DynamicFormatFlag(true)
+                .DynamicRankSupportFlag(true)
+                .DynamicShapeSupportFlag(true)
+                .NeedCheckSupportFlag(false)
+                .PrecisionReduceFlag(true);
+            const std::vector<ge::DataType> xDtypes2 = {ge::DT_FLOAT16, ge::DT_FLOAT};
+            const std::vector<ge::Format> xFormats2(2, ge::FORMAT_ND);
+            const std::vector<ge::DataType> rstdDtypes2(2, ge::DT_FLOAT);
+            config.Input("x")
+                .ParamType(REQUIRED)
+                .DataType(xDtypes2)
+                .Format(xFormats2)
+                .UnknownShapeFormat(xFormats2)
+                .AutoContiguous();
+            config.Input("gamma")
+                .ParamType(REQUIRED)
+                .DataType(xDtypes2)
+                .Format(xFormats2)
+                .UnknownShapeFormat(xFormats2)
+                .AutoContiguous();
+            config.Output("y").ParamType(REQUIRED).DataType(xDtypes2).Format(xFormats2).UnknownShapeFormat(xFormats2);
+            config.Output("rstd")
+                .ParamType(REQUIRED)
+                .DataType(rstdDtypes2)
+                .Format(xFormats2)
+                .UnknownShapeFormat(xFormats2);
+            this->AICore().AddConfig("ascend310p", config);
+            this->AICore().AddConfig("ascend910", config);
+            this->AICore().AddConfig("kirinx90", config);
+            this->AICore().AddConfig("kirin9030", config);
+        }
     }
 };
 

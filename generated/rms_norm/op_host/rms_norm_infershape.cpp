@@ -6,105 +6,82 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4RmsNorm(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4RmsNorm(Context* context)
 {
-    const auto x = Input(context, 0);
-    const auto gamma = Input(context, 1);
-    const auto epsilon = FloatAttr(context, 0);
-    const auto y = Output(context, 0);
-    const auto rstd = Output(context, 1);
+    auto x = Input(context, 0);
+    auto gamma = Input(context, 1);
+    auto epsilon = FloatAttr(context, 0);
+    auto y = Output(context, 0);
+    auto rstd = Output(context, 1);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "RmsNorm: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "RmsNorm: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // gamma.present
-    OP_CHECK_IF(Violates(Present(gamma)),
-                OP_LOGE(context, "RmsNorm: gamma is missing [rule gamma.present]"),
+    OP_CHECK_IF(Missing(gamma), OP_LOGE(context, "RmsNorm: gamma is missing [rule gamma.present]"),
                 return ge::GRAPH_FAILED);
     // epsilon.present
-    OP_CHECK_IF(Violates(Present(epsilon)),
-                OP_LOGE(context, "RmsNorm: epsilon is missing [rule epsilon.present]"),
+    OP_CHECK_IF(Missing(epsilon), OP_LOGE(context, "RmsNorm: epsilon is missing [rule epsilon.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "RmsNorm: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "RmsNorm: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // rstd.present
-    OP_CHECK_IF(Violates(Present(rstd)),
-                OP_LOGE(context, "RmsNorm: rstd is missing [rule rstd.present]"),
+    OP_CHECK_IF(Missing(rstd), OP_LOGE(context, "RmsNorm: rstd is missing [rule rstd.present]"),
                 return ge::GRAPH_FAILED);
     // epsilon.min
     OP_CHECK_IF(Violates(epsilon >= 0.0f),
-                OP_LOGE(context,
-                        "RmsNorm: epsilon is %s, but must be at least %s [rule epsilon.min]",
-                        Text(epsilon).c_str(),
-                        Text(0.0f).c_str()),
+                OP_LOGE(context, "RmsNorm: epsilon is %s, but must be at least %s [rule epsilon.min]",
+                        Text(epsilon).c_str(), Text(0.0f).c_str()),
                 return ge::GRAPH_FAILED);
     // x.rank.min
     OP_CHECK_IF(Violates(x.Rank() >= 1),
-                OP_LOGE(context,
-                        "RmsNorm: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "RmsNorm: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.rank.max
     OP_CHECK_IF(Violates(x.Rank() <= 8),
-                OP_LOGE(context,
-                        "RmsNorm: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "RmsNorm: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // gamma.rank.min
     OP_CHECK_IF(Violates(gamma.Rank() >= 1),
                 OP_LOGE(context,
                         "RmsNorm: gamma has rank %s (shape %s), but must have at least 1 [rule gamma.rank.min]",
-                        Text(gamma.Rank()).c_str(),
-                        Text(gamma.Shape()).c_str()),
+                        Text(gamma.Rank()).c_str(), Text(gamma.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // gamma.rank.max
     OP_CHECK_IF(
         Violates(gamma.Rank() <= x.Rank()),
         OP_LOGE(context,
                 "RmsNorm: gamma has rank %s (shape %s), but must have at most %s (x.rank) [rule gamma.rank.max]",
-                Text(gamma.Rank()).c_str(),
-                Text(gamma.Shape()).c_str(),
-                Text(x.Rank()).c_str()),
+                Text(gamma.Rank()).c_str(), Text(gamma.Shape()).c_str(), Text(x.Rank()).c_str()),
         return ge::GRAPH_FAILED);
     // gamma.shape
     OP_CHECK_IF(
         Violates(gamma.Shape() == Slice(x.Shape(), x.Rank() - gamma.Rank())),
         OP_LOGE(context,
                 "RmsNorm: gamma has shape %s, but must have %s (x.shape[x.rank - gamma.rank:]) [rule gamma.shape]",
-                Text(gamma.Shape()).c_str(),
-                Text(Slice(x.Shape(), x.Rank() - gamma.Rank())).c_str()),
+                Text(gamma.Shape()).c_str(), Text(Slice(x.Shape(), x.Rank() - gamma.Rank())).c_str()),
         return ge::GRAPH_FAILED);
-    const auto& yShape = x.Shape();
+    auto yShape = x.Shape();
     // y.shape
     OP_CHECK_IF(Violates(IsShape(yShape)),
-                OP_LOGE(context,
-                        "RmsNorm: y has no valid shape%s [rule y.shape]",
+                OP_LOGE(context, "RmsNorm: y has no valid shape%s [rule y.shape]",
                         Text::Failure(IsShape(yShape), "x.shape", "x.shape", x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     y.SetShape(yShape);
-    const auto& batch = Slice(x.Shape(), 0, x.Rank() - gamma.Rank());
+    auto batch = Slice(x.Shape(), 0, x.Rank() - gamma.Rank());
     ListOf<Int> rstdShapeItems;
-    const auto& rstdShapeSource = gamma.Shape();
+    auto rstdShapeSource = Range(gamma.Rank());
     for (const int64_t at : rstdShapeItems.Over(rstdShapeSource)) {
         (void)at;
         rstdShapeItems.Add(1);
     }
-    const auto& rstdShape = Items(Each(batch), Each(rstdShapeItems.Result()));
+    auto rstdShape = Items(Each(batch), Each(rstdShapeItems.Result()));
     // rstd.shape
     OP_CHECK_IF(Violates(IsShape(rstdShape)),
-                OP_LOGE(context,
-                        "RmsNorm: rstd has no valid shape%s [rule rstd.shape]",
-                        Text::Failure(IsShape(rstdShape),
-                                      "[*batch, *[1 for _ in gamma.shape]]",
-                                      "batch",
-                                      batch,
-                                      "gamma.shape",
-                                      gamma.Shape())
+                OP_LOGE(context, "RmsNorm: rstd has no valid shape%s [rule rstd.shape]",
+                        Text::Failure(IsShape(rstdShape), "[*batch, *[1 for _ in range(gamma.rank)]]", "batch", batch,
+                                      "gamma.rank", gamma.Rank())
                             .c_str()),
                 return ge::GRAPH_FAILED);
     rstd.SetShape(rstdShape);
@@ -113,9 +90,9 @@ static ge::graphStatus InferShape4RmsNorm(Context* context)
 
 static ge::graphStatus InferDataType4RmsNorm(gert::InferDataTypeContext* context)
 {
-    const auto x = Input(context, 0);
-    const auto y = Output(context, 0);
-    const auto rstd = Output(context, 1);
+    auto x = Input(context, 0);
+    auto y = Output(context, 0);
+    auto rstd = Output(context, 1);
 
     y.SetDtype(x.Dtype());
     rstd.SetDtype(ge::DT_FLOAT);

@@ -6,7 +6,7 @@
 
 namespace opgen {
 
-static ge::graphStatus Tiling4RmsNorm(gert::TilingContext* context)
+OPGEN_HOT static ge::graphStatus Tiling4RmsNorm(gert::TilingContext* context)
 {
     const Chip chip = ParsedChip(context);
     RmsNormFacts facts;
@@ -18,82 +18,66 @@ static ge::graphStatus Tiling4RmsNorm(gert::TilingContext* context)
                 OP_LOGE(context, "RmsNorm: the platform reports no cores or no UB [rule tiling]"),
                 return ge::GRAPH_FAILED);
     RmsNormTilingData* const data = ZeroedTilingData<RmsNormTilingData>(context);
-    OP_CHECK_IF(data == nullptr,
-                OP_LOGE(context, "RmsNorm: there is no room for the tiling data [rule tiling]"),
+    OP_CHECK_IF(data == nullptr, OP_LOGE(context, "RmsNorm: there is no room for the tiling data [rule tiling]"),
                 return ge::GRAPH_FAILED);
 
-    const auto x = Input(context, 0);
-    const auto gamma = Input(context, 1);
-    const auto epsilon = FloatAttr(context, 0);
-    const auto cores = Int(platform.cores);
-    const auto ubBytes = Int(platform.ubBytes);
-    const auto& batch = Slice(x.Shape(), 0, x.Rank() - gamma.Rank());
-    const Int dataRows = Prod(Each(batch));
+    auto x = Input(context, 0);
+    auto gamma = Input(context, 1);
+    auto epsilon = FloatAttr(context, 0);
+    auto cores = Int(platform.cores);
+    auto ubBytes = Int(platform.ubBytes);
+    auto batch = Slice(x.Shape(), 0, x.Rank() - gamma.Rank());
+    Int dataRows = Prod(Each(batch));
     // tiling.data.rows
     OP_CHECK_IF(Violates(IsKnown(dataRows)),
-                OP_LOGE(context,
-                        "RmsNorm: the tiling field rows has no value%s [rule tiling.data.rows]",
+                OP_LOGE(context, "RmsNorm: the tiling field rows has no value%s [rule tiling.data.rows]",
                         Text::Failure(IsKnown(dataRows), "prod(batch)", "batch", batch).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int dataCols = gamma.Numel();
+    Int dataCols = gamma.Numel();
     // tiling.data.cols
     OP_CHECK_IF(Violates(IsKnown(dataCols)),
-                OP_LOGE(context,
-                        "RmsNorm: the tiling field cols has no value%s [rule tiling.data.cols]",
+                OP_LOGE(context, "RmsNorm: the tiling field cols has no value%s [rule tiling.data.cols]",
                         Text::Failure(IsKnown(dataCols), "gamma.numel", "gamma.numel", gamma.Numel()).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int dataRowsPerCore = CeilDiv(dataRows, cores);
+    Int dataRowsPerCore = CeilDiv(dataRows, cores);
     // tiling.data.rows_per_core
     OP_CHECK_IF(Violates(IsKnown(dataRowsPerCore)),
                 OP_LOGE(context,
                         "RmsNorm: the tiling field rows_per_core has no value%s [rule tiling.data.rows_per_core]",
-                        Text::Failure(IsKnown(dataRowsPerCore),
-                                      "ceil_div(data.rows, cores)",
-                                      "data.rows",
-                                      dataRows,
-                                      "cores",
-                                      cores)
+                        Text::Failure(IsKnown(dataRowsPerCore), "ceil_div(data.rows, cores)", "data.rows", dataRows,
+                                      "cores", cores)
                             .c_str()),
                 return ge::GRAPH_FAILED);
-    const Int tilingKey = Select<Int>(3 * AlignUp(dataCols * 4, 32) <= ubBytes, 0, 1);
+    Int tilingKey = Select<Int>(3 * AlignUp(dataCols * 4, 32) <= ubBytes, 0, 1);
     // tiling.variants
     OP_CHECK_IF(Violates(IsKnown(tilingKey)),
                 OP_LOGE(context,
                         "RmsNorm: no tiling variant applies (data.cols = %s, ub_bytes = %s)%s [rule tiling.variants]",
-                        Text(dataCols).c_str(),
-                        Text(ubBytes).c_str(),
-                        Text::Failure(IsKnown(tilingKey)).c_str()),
+                        Text(dataCols).c_str(), Text(ubBytes).c_str(), Text::Failure(IsKnown(tilingKey)).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int tilingBlockDim = Select<Int>(dataRows > 0, CeilDiv(dataRows, dataRowsPerCore), 1);
+    Int tilingBlockDim = CeilDiv(dataRows, dataRowsPerCore);
     // tiling.block_dim
-    OP_CHECK_IF(
-        Violates(tilingBlockDim >= 1 && tilingBlockDim <= 65535),
-        OP_LOGE(context,
-                "RmsNorm: block_dim is %s, but must be from 1 to 65535%s [rule tiling.block_dim]",
-                Text(tilingBlockDim).c_str(),
-                Text::Failure(tilingBlockDim >= 1 && tilingBlockDim <= 65535,
-                              "tiling.block_dim >= 1 and tiling.block_dim <= 65535",
-                              "tiling.block_dim = ceil_div(data.rows, data.rows_per_core) if data.rows > 0 else 1",
-                              tilingBlockDim,
-                              "data.rows",
-                              dataRows,
-                              "data.rows_per_core",
-                              dataRowsPerCore)
-                    .c_str()),
-        return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Violates(tilingBlockDim >= 1 && tilingBlockDim <= 65535),
+                OP_LOGE(context, "RmsNorm: block_dim is %s, but must be from 1 to 65535%s [rule tiling.block_dim]",
+                        Text(tilingBlockDim).c_str(),
+                        Text::Failure(tilingBlockDim >= 1 && tilingBlockDim <= 65535,
+                                      "tiling.block_dim >= 1 and tiling.block_dim <= 65535",
+                                      "tiling.block_dim = ceil_div(data.rows, data.rows_per_core)", tilingBlockDim,
+                                      "data.rows", dataRows, "data.rows_per_core", dataRowsPerCore)
+                            .c_str()),
+                return ge::GRAPH_FAILED);
     Keep(data->rows, dataRows);
     Keep(data->cols, dataCols);
     Keep(data->rowsPerCore, dataRowsPerCore);
-    const Float dataEps = epsilon;
+    Float dataEps = epsilon;
     Keep(data->eps, dataEps);
-    const Int workspace = 0;
+    Int workspace = 0;
     const plan::Plan planned = PlanOf(tilingKey, tilingBlockDim, workspace);
     OP_CHECK_IF(planned.error != nullptr,
                 OP_LOGE(context, "RmsNorm: no tiling exists: %s [rule tiling]", planned.error),
                 return ge::GRAPH_FAILED);
     OP_CHECK_IF(!Commit(context, planned, /* coresWait */ false),
-                OP_LOGE(context, "RmsNorm: the context does not take the plan [rule tiling]"),
-                return ge::GRAPH_FAILED);
+                OP_LOGE(context, "RmsNorm: the context does not take the plan [rule tiling]"), return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;
 }
 

@@ -6,67 +6,77 @@
 
 namespace opgen {
 
-ge::graphStatus CheckRmsNormTiling(gert::TilingContext* context, RmsNormFacts& facts, Chip chip)
+OPGEN_HOT ge::graphStatus CheckRmsNormTiling(gert::TilingContext* context, RmsNormFacts& facts, Chip chip)
 {
-    const auto x = Input(context, 0);
-    const auto gamma = Input(context, 1);
-    const auto epsilon = FloatAttr(context, 0);
-    const auto y = Output(context, 0);
-    const auto rstd = Output(context, 1);
-    const auto soc = SocOf(context, chip);
+    auto x = Input(context, 0);
+    auto gamma = Input(context, 1);
+    auto epsilon = FloatAttr(context, 0);
+    auto y = Output(context, 0);
+    auto rstd = Output(context, 1);
+    auto soc = SocOf(context, chip);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "RmsNorm: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "RmsNorm: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // gamma.present
-    OP_CHECK_IF(Violates(Present(gamma)),
-                OP_LOGE(context, "RmsNorm: gamma is missing [rule gamma.present]"),
+    OP_CHECK_IF(Missing(gamma), OP_LOGE(context, "RmsNorm: gamma is missing [rule gamma.present]"),
                 return ge::GRAPH_FAILED);
     // epsilon.present
-    OP_CHECK_IF(Violates(Present(epsilon)),
-                OP_LOGE(context, "RmsNorm: epsilon is missing [rule epsilon.present]"),
+    OP_CHECK_IF(Missing(epsilon), OP_LOGE(context, "RmsNorm: epsilon is missing [rule epsilon.present]"),
                 return ge::GRAPH_FAILED);
     // y.present
-    OP_CHECK_IF(Violates(Present(y)),
-                OP_LOGE(context, "RmsNorm: y is missing [rule y.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(y), OP_LOGE(context, "RmsNorm: y is missing [rule y.present]"), return ge::GRAPH_FAILED);
     // rstd.present
-    OP_CHECK_IF(Violates(Present(rstd)),
-                OP_LOGE(context, "RmsNorm: rstd is missing [rule rstd.present]"),
+    OP_CHECK_IF(Missing(rstd), OP_LOGE(context, "RmsNorm: rstd is missing [rule rstd.present]"),
                 return ge::GRAPH_FAILED);
     // socs
-    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend950)),
+    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::ascend310p,
+                               Chip::ascend910, Chip::kirinx90, Chip::kirin9030)),
                 OP_LOGE(context,
-                        "RmsNorm: the chip is %s, but the operator runs only on ascend910b and ascend950 [rule socs]",
+                        "RmsNorm: the chip is %s, but the operator runs only on ascend910b, ascend910_93, ascend950, "
+                        "ascend310p, ascend910, kirinx90 and kirin9030 [rule socs]",
                         Text(soc).c_str()),
                 return ge::GRAPH_FAILED);
     // epsilon.min
     OP_CHECK_IF(Violates(epsilon >= 0.0f),
-                OP_LOGE(context,
-                        "RmsNorm: epsilon is %s, but must be at least %s [rule epsilon.min]",
-                        Text(epsilon).c_str(),
-                        Text(0.0f).c_str()),
+                OP_LOGE(context, "RmsNorm: epsilon is %s, but must be at least %s [rule epsilon.min]",
+                        Text(epsilon).c_str(), Text(0.0f).c_str()),
                 return ge::GRAPH_FAILED);
-    // x.dtype
-    OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16)),
-                OP_LOGE(context,
-                        "RmsNorm: x has dtype %s, but must have float16, float32 or bfloat16 [rule x.dtype]",
-                        Text(x.Dtype()).c_str()),
-                return ge::GRAPH_FAILED);
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950))) {
+        // x.dtype
+        OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_BF16)),
+                    OP_LOGE(context,
+                            "RmsNorm: x has dtype %s, but must have float16, float32 or bfloat16 on %s [rule x.dtype]",
+                            Text(x.Dtype()).c_str(), Text(soc).c_str()),
+                    return ge::GRAPH_FAILED);
+    }
+    if (Holds(OneOf(soc, Chip::ascend310p, Chip::ascend910, Chip::kirinx90, Chip::kirin9030))) {
+        // x.dtype
+        OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_FLOAT16, ge::DT_FLOAT)),
+                    OP_LOGE(context, "RmsNorm: x has dtype %s, but must have float16 or float32 on %s [rule x.dtype]",
+                            Text(x.Dtype()).c_str(), Text(soc).c_str()),
+                    return ge::GRAPH_FAILED);
+    }
     // x.format
     OP_CHECK_IF(Violates(IsPlain(x.StorageFormat())),
-                OP_LOGE(context,
-                        "RmsNorm: x has format %s, but must have a plain format such as ND [rule x.format]",
+                OP_LOGE(context, "RmsNorm: x has format %s, but must have a plain format such as ND [rule x.format]",
                         Text(x.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
-    // gamma.dtype
-    OP_CHECK_IF(Violates(OneOf(gamma.Dtype(), x.Dtype(), ge::DT_FLOAT)),
-                OP_LOGE(context,
-                        "RmsNorm: gamma has dtype %s, but must have %s (x.dtype) or float32 [rule gamma.dtype]",
-                        Text(gamma.Dtype()).c_str(),
-                        Text(x.Dtype()).c_str()),
-                return ge::GRAPH_FAILED);
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950))) {
+        // gamma.dtype
+        OP_CHECK_IF(
+            Violates(OneOf(gamma.Dtype(), x.Dtype(), ge::DT_FLOAT)),
+            OP_LOGE(context,
+                    "RmsNorm: gamma has dtype %s, but must have %s (x.dtype) or float32 on %s [rule gamma.dtype]",
+                    Text(gamma.Dtype()).c_str(), Text(x.Dtype()).c_str(), Text(soc).c_str()),
+            return ge::GRAPH_FAILED);
+    }
+    if (Holds(OneOf(soc, Chip::ascend310p, Chip::ascend910, Chip::kirinx90, Chip::kirin9030))) {
+        // gamma.dtype
+        OP_CHECK_IF(Violates(gamma.Dtype() == x.Dtype()),
+                    OP_LOGE(context, "RmsNorm: gamma has dtype %s, but must have %s (x.dtype) on %s [rule gamma.dtype]",
+                            Text(gamma.Dtype()).c_str(), Text(x.Dtype()).c_str(), Text(soc).c_str()),
+                    return ge::GRAPH_FAILED);
+    }
     // gamma.format
     OP_CHECK_IF(Violates(IsPlain(gamma.StorageFormat())),
                 OP_LOGE(context,
@@ -75,21 +85,17 @@ ge::graphStatus CheckRmsNormTiling(gert::TilingContext* context, RmsNormFacts& f
                 return ge::GRAPH_FAILED);
     // y.dtype
     OP_CHECK_IF(Violates(y.Dtype() == x.Dtype()),
-                OP_LOGE(context,
-                        "RmsNorm: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
-                        Text(y.Dtype()).c_str(),
-                        Text(x.Dtype()).c_str()),
+                OP_LOGE(context, "RmsNorm: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
+                        Text(y.Dtype()).c_str(), Text(x.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // y.format
     OP_CHECK_IF(Violates(IsPlain(y.StorageFormat())),
-                OP_LOGE(context,
-                        "RmsNorm: y has format %s, but must have a plain format such as ND [rule y.format]",
+                OP_LOGE(context, "RmsNorm: y has format %s, but must have a plain format such as ND [rule y.format]",
                         Text(y.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // rstd.dtype
     OP_CHECK_IF(Violates(rstd.Dtype() == ge::DT_FLOAT),
-                OP_LOGE(context,
-                        "RmsNorm: rstd has dtype %s, but must have float32 [rule rstd.dtype]",
+                OP_LOGE(context, "RmsNorm: rstd has dtype %s, but must have float32 [rule rstd.dtype]",
                         Text(rstd.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // rstd.format
@@ -106,17 +112,19 @@ ge::graphStatus CheckRmsNormTiling(gert::TilingContext* context, RmsNormFacts& f
                 return ge::GRAPH_FAILED);
     // x.rank.min
     OP_CHECK_IF(Violates(x.Rank() >= 1),
-                OP_LOGE(context,
-                        "RmsNorm: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "RmsNorm: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.rank.max
     OP_CHECK_IF(Violates(x.Rank() <= 8),
-                OP_LOGE(context,
-                        "RmsNorm: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "RmsNorm: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
+                return ge::GRAPH_FAILED);
+    // x.numel.min
+    OP_CHECK_IF(Violates(x.Numel() >= 1),
+                OP_LOGE(context, "RmsNorm: x has %s elements (shape %s), but must have at least 1%s [rule x.numel.min]",
+                        Text(x.Numel()).c_str(), Text(x.Shape()).c_str(),
+                        Text::Failure(x.Numel() >= 1, "x.numel >= 1", "x.numel", x.Numel()).c_str()),
                 return ge::GRAPH_FAILED);
     // gamma.shape.known
     OP_CHECK_IF(
@@ -129,60 +137,47 @@ ge::graphStatus CheckRmsNormTiling(gert::TilingContext* context, RmsNormFacts& f
     OP_CHECK_IF(Violates(gamma.Rank() >= 1),
                 OP_LOGE(context,
                         "RmsNorm: gamma has rank %s (shape %s), but must have at least 1 [rule gamma.rank.min]",
-                        Text(gamma.Rank()).c_str(),
-                        Text(gamma.Shape()).c_str()),
+                        Text(gamma.Rank()).c_str(), Text(gamma.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // gamma.rank.max
     OP_CHECK_IF(
         Violates(gamma.Rank() <= x.Rank()),
         OP_LOGE(context,
                 "RmsNorm: gamma has rank %s (shape %s), but must have at most %s (x.rank) [rule gamma.rank.max]",
-                Text(gamma.Rank()).c_str(),
-                Text(gamma.Shape()).c_str(),
-                Text(x.Rank()).c_str()),
+                Text(gamma.Rank()).c_str(), Text(gamma.Shape()).c_str(), Text(x.Rank()).c_str()),
         return ge::GRAPH_FAILED);
     // gamma.shape
     OP_CHECK_IF(
         Violates(gamma.Shape() == Slice(x.Shape(), x.Rank() - gamma.Rank())),
         OP_LOGE(context,
                 "RmsNorm: gamma has shape %s, but must have %s (x.shape[x.rank - gamma.rank:]) [rule gamma.shape]",
-                Text(gamma.Shape()).c_str(),
-                Text(Slice(x.Shape(), x.Rank() - gamma.Rank())).c_str()),
+                Text(gamma.Shape()).c_str(), Text(Slice(x.Shape(), x.Rank() - gamma.Rank())).c_str()),
         return ge::GRAPH_FAILED);
-    const auto& yShape = x.Shape();
+    auto yShape = x.Shape();
     // y.shape.given
     OP_CHECK_IF(Violates(y.Shape() == yShape),
-                OP_LOGE(context,
-                        "RmsNorm: y has shape %s, but must have %s [rule y.shape.given]",
-                        Text(y.Shape()).c_str(),
-                        Text(yShape).c_str()),
+                OP_LOGE(context, "RmsNorm: y has shape %s, but must have %s [rule y.shape.given]",
+                        Text(y.Shape()).c_str(), Text(yShape).c_str()),
                 return ge::GRAPH_FAILED);
-    const auto& batch = Slice(x.Shape(), 0, x.Rank() - gamma.Rank());
+    auto batch = Slice(x.Shape(), 0, x.Rank() - gamma.Rank());
     ListOf<Int> rstdShapeItems;
-    const auto& rstdShapeSource = gamma.Shape();
+    auto rstdShapeSource = Range(gamma.Rank());
     for (const int64_t at : rstdShapeItems.Over(rstdShapeSource)) {
         (void)at;
         rstdShapeItems.Add(1);
     }
-    const auto& rstdShape = Items(Each(batch), Each(rstdShapeItems.Result()));
+    auto rstdShape = Items(Each(batch), Each(rstdShapeItems.Result()));
     // rstd.shape
     OP_CHECK_IF(Violates(IsShape(rstdShape)),
-                OP_LOGE(context,
-                        "RmsNorm: rstd has no valid shape%s [rule rstd.shape]",
-                        Text::Failure(IsShape(rstdShape),
-                                      "[*batch, *[1 for _ in gamma.shape]]",
-                                      "batch",
-                                      batch,
-                                      "gamma.shape",
-                                      gamma.Shape())
+                OP_LOGE(context, "RmsNorm: rstd has no valid shape%s [rule rstd.shape]",
+                        Text::Failure(IsShape(rstdShape), "[*batch, *[1 for _ in range(gamma.rank)]]", "batch", batch,
+                                      "gamma.rank", gamma.Rank())
                             .c_str()),
                 return ge::GRAPH_FAILED);
     // rstd.shape.given
     OP_CHECK_IF(Violates(rstd.Shape() == rstdShape),
-                OP_LOGE(context,
-                        "RmsNorm: rstd has shape %s, but must have %s [rule rstd.shape.given]",
-                        Text(rstd.Shape()).c_str(),
-                        Text(rstdShape).c_str()),
+                OP_LOGE(context, "RmsNorm: rstd has shape %s, but must have %s [rule rstd.shape.given]",
+                        Text(rstd.Shape()).c_str(), Text(rstdShape).c_str()),
                 return ge::GRAPH_FAILED);
     Keep(facts.epsilon, epsilon);
     Keep(facts.batch, batch);

@@ -13,25 +13,24 @@ namespace opgen {
 static aclnnStatus CheckAclnnSplitTensor(const aclTensor* selfArg, uint64_t splitSectionsArg, int64_t dimArg,
                                          aclTensorList* outArg)
 {
-    const auto self = Argument(selfArg);
-    const auto splitSections = Argument(splitSectionsArg);
-    const auto dim = Argument(dimArg);
-    const auto out = Argument(outArg);
-    const auto soc = CurrentSoc();
+    auto self = Argument(selfArg);
+    auto splitSections = Argument(splitSectionsArg);
+    auto dim = Argument(dimArg);
+    auto out = Argument(outArg);
+    auto soc = CurrentSoc();
 
     // self.present
-    OP_CHECK_IF(Violates(Present(self)),
+    OP_CHECK_IF(Missing(self),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnSplitTensor: self is a null pointer [rule self.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // out.present
-    OP_CHECK_IF(Violates(Present(out)),
+    OP_CHECK_IF(Missing(out),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnSplitTensor: out is a null pointer [rule out.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     for (const int64_t index : Indices(out.Len())) {
         // out.present
-        OP_CHECK_IF(Violates(Present(out.At(index))),
-                    OP_LOGE(ACLNN_ERR_PARAM_NULLPTR,
-                            "aclnnSplitTensor: out[%s] is a null pointer [rule out.present]",
+        OP_CHECK_IF(Missing(out.At(index)),
+                    OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "aclnnSplitTensor: out[%s] is a null pointer [rule out.present]",
                             Text(index).c_str()),
                     return ACLNN_ERR_PARAM_NULLPTR);
     }
@@ -41,49 +40,45 @@ static aclnnStatus CheckAclnnSplitTensor(const aclTensor* selfArg, uint64_t spli
                         "aclnnSplitTensor: splitSections does not fit in int64 [rule splitSections.max]"),
                 return ACLNN_ERR_PARAM_INVALID);
     // socs
-    OP_CHECK_IF(
-        Violates(OneOf(soc, Chip::ascend910b, Chip::ascend950)),
-        OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                "aclnnSplitTensor: the chip is %s, but the operator runs only on ascend910b and ascend950 [rule socs]",
-                Text(soc).c_str()),
-        return ACLNN_ERR_PARAM_INVALID);
-    if (Holds(soc == Chip::ascend910b)) {
+    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::ascend910,
+                               Chip::ascend310p)),
+                OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                        "aclnnSplitTensor: the chip is %s, but the operator runs only on ascend910b, ascend910_93, "
+                        "ascend950, ascend910 and ascend310p [rule socs]",
+                        Text(soc).c_str()),
+                return ACLNN_ERR_PARAM_INVALID);
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93))) {
         // self.dtype
-        OP_CHECK_IF(Violates(OneOf(self.Dtype(),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_BF16,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL)),
+        OP_CHECK_IF(Violates(OneOf(self.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_DOUBLE, ge::DT_COMPLEX64,
+                                   ge::DT_COMPLEX128, ge::DT_BF16)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnSplitTensor: self has dtype %s, but must have float16, float32, bfloat16, int8, "
-                            "int16, int32, int64, uint8 or bool on ascend910b [rule self.dtype]",
-                            Text(self.Dtype()).c_str()),
+                            "aclnnSplitTensor: self has dtype %s, but must have float32, float16, int8, int16, int32, "
+                            "int64, uint8, bool, float64, complex64, complex128 or bfloat16 on %s [rule self.dtype]",
+                            Text(self.Dtype()).c_str(), Text(soc).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
     if (Holds(soc == Chip::ascend950)) {
         // self.dtype
-        OP_CHECK_IF(Violates(OneOf(self.Dtype(),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_BF16,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL,
-                                   ge::DT_UINT16,
-                                   ge::DT_UINT32,
-                                   ge::DT_UINT64)),
+        OP_CHECK_IF(Violates(OneOf(self.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_DOUBLE, ge::DT_COMPLEX64,
+                                   ge::DT_COMPLEX128, ge::DT_BF16, ge::DT_UINT16, ge::DT_UINT32, ge::DT_UINT64)),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnSplitTensor: self has dtype %s, but must have float16, float32, bfloat16, int8, "
-                            "int16, int32, int64, uint8, bool, uint16, uint32 or uint64 on ascend950 [rule self.dtype]",
+                            "aclnnSplitTensor: self has dtype %s, but must have float32, float16, int8, int16, int32, "
+                            "int64, uint8, bool, float64, complex64, complex128, bfloat16, uint16, uint32 or uint64 on "
+                            "ascend950 [rule self.dtype]",
                             Text(self.Dtype()).c_str()),
+                    return ACLNN_ERR_PARAM_INVALID);
+    }
+    if (Holds(OneOf(soc, Chip::ascend910, Chip::ascend310p))) {
+        // self.dtype
+        OP_CHECK_IF(Violates(OneOf(self.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_DOUBLE, ge::DT_COMPLEX64,
+                                   ge::DT_COMPLEX128)),
+                    OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                            "aclnnSplitTensor: self has dtype %s, but must have float32, float16, int8, int16, int32, "
+                            "int64, uint8, bool, float64, complex64 or complex128 on %s [rule self.dtype]",
+                            Text(self.Dtype()).c_str(), Text(soc).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
     // self.format
@@ -93,34 +88,56 @@ static aclnnStatus CheckAclnnSplitTensor(const aclTensor* selfArg, uint64_t spli
                 "aclnnSplitTensor: self has format %s, but must have a plain format such as ND [rule self.format]",
                 Text(self.StorageFormat()).c_str()),
         return ACLNN_ERR_PARAM_INVALID);
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93))) {
+        for (const int64_t index : Indices(out.Len())) {
+            // out.dtype
+            OP_CHECK_IF(
+                Violates(OneOf(out.At(index).Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16,
+                               ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_DOUBLE, ge::DT_COMPLEX64,
+                               ge::DT_COMPLEX128, ge::DT_BF16)),
+                OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                        "aclnnSplitTensor: out[%s] has dtype %s, but must have float32, float16, int8, int16, int32, "
+                        "int64, uint8, bool, float64, complex64, complex128 or bfloat16 on %s [rule out.dtype]",
+                        Text(index).c_str(), Text(out.At(index).Dtype()).c_str(), Text(soc).c_str()),
+                return ACLNN_ERR_PARAM_INVALID);
+        }
+    }
+    if (Holds(soc == Chip::ascend950)) {
+        for (const int64_t index : Indices(out.Len())) {
+            // out.dtype
+            OP_CHECK_IF(Violates(OneOf(out.At(index).Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16,
+                                       ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_DOUBLE,
+                                       ge::DT_COMPLEX64, ge::DT_COMPLEX128, ge::DT_BF16, ge::DT_UINT16, ge::DT_UINT32,
+                                       ge::DT_UINT64)),
+                        OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                                "aclnnSplitTensor: out[%s] has dtype %s, but must have float32, float16, int8, int16, "
+                                "int32, int64, uint8, bool, float64, complex64, complex128, bfloat16, uint16, uint32 "
+                                "or uint64 on ascend950 [rule out.dtype]",
+                                Text(index).c_str(), Text(out.At(index).Dtype()).c_str()),
+                        return ACLNN_ERR_PARAM_INVALID);
+        }
+    }
+    if (Holds(OneOf(soc, Chip::ascend910, Chip::ascend310p))) {
+        for (const int64_t index : Indices(out.Len())) {
+            // out.dtype
+            OP_CHECK_IF(Violates(OneOf(out.At(index).Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16,
+                                       ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_DOUBLE,
+                                       ge::DT_COMPLEX64, ge::DT_COMPLEX128)),
+                        OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                                "aclnnSplitTensor: out[%s] has dtype %s, but must have float32, float16, int8, int16, "
+                                "int32, int64, uint8, bool, float64, complex64 or complex128 on %s [rule out.dtype]",
+                                Text(index).c_str(), Text(out.At(index).Dtype()).c_str(), Text(soc).c_str()),
+                        return ACLNN_ERR_PARAM_INVALID);
+        }
+    }
     for (const int64_t index : Indices(out.Len())) {
-        // out.dtype
-        OP_CHECK_IF(Violates(OneOf(out.At(index).Dtype(),
-                                   self.Dtype(),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_BF16,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL)),
-                    OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnSplitTensor: out[%s] has dtype %s, but must have %s (self.dtype), float16, float32, "
-                            "bfloat16, int8, int16, int32, int64, uint8 or bool [rule out.dtype]",
-                            Text(index).c_str(),
-                            Text(out.At(index).Dtype()).c_str(),
-                            Text(self.Dtype()).c_str()),
-                    return ACLNN_ERR_PARAM_INVALID);
         // out.format
         OP_CHECK_IF(
             Violates(IsPlain(out.At(index).StorageFormat())),
             OP_LOGE(
                 ACLNN_ERR_PARAM_INVALID,
                 "aclnnSplitTensor: out[%s] has format %s, but must have a plain format such as ND [rule out.format]",
-                Text(index).c_str(),
-                Text(out.At(index).StorageFormat()).c_str()),
+                Text(index).c_str(), Text(out.At(index).StorageFormat()).c_str()),
             return ACLNN_ERR_PARAM_INVALID);
     }
     // self.shape.known
@@ -135,103 +152,68 @@ static aclnnStatus CheckAclnnSplitTensor(const aclTensor* selfArg, uint64_t spli
     OP_CHECK_IF(Violates(self.Rank() >= 1),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                         "aclnnSplitTensor: self has rank %s (shape %s), but must have at least 1 [rule self.rank.min]",
-                        Text(self.Rank()).c_str(),
-                        Text(self.Shape()).c_str()),
+                        Text(self.Rank()).c_str(), Text(self.Shape()).c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
     // self.rank.max
     OP_CHECK_IF(Violates(self.Rank() <= 8),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                         "aclnnSplitTensor: self has rank %s (shape %s), but must have at most 8 [rule self.rank.max]",
-                        Text(self.Rank()).c_str(),
-                        Text(self.Shape()).c_str()),
+                        Text(self.Rank()).c_str(), Text(self.Shape()).c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
-    const Int d = Axis(dim, self.Rank());
-    const Int total = self.Shape()[d];
+    Int d = Axis(dim, self.Rank());
+    Int total = self.Shape()[d];
     // zero_sections
     OP_CHECK_IF(Violates((splitSections == 0) == (total == 0)),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                        "aclnnSplitTensor: (splitSections == 0) == (total == 0) must hold (splitSections = %s, total = "
-                        "self.shape[d] = %s, self.shape = %s, d = axis(dim, self.rank) = %s, dim = %s, self.rank = "
-                        "%s)%s [rule zero_sections]",
-                        Text(splitSections).c_str(),
-                        Text(total).c_str(),
-                        Text(self.Shape()).c_str(),
-                        Text(d).c_str(),
-                        Text(dim).c_str(),
-                        Text(self.Rank()).c_str(),
-                        Text::Failure((splitSections == 0) == (total == 0)).c_str()),
+                        "aclnnSplitTensor: splitSections is %s for an axis of size %s, but both or neither must be 0%s "
+                        "[rule zero_sections]",
+                        Text(splitSections).c_str(), Text(total).c_str(),
+                        Text::Failure((splitSections == 0) == (total == 0), "(splitSections == 0) == (total == 0)",
+                                      "splitSections", splitSections, "total = self.shape[d]", total, "self.shape",
+                                      self.Shape(), "d = axis(dim, self.rank)", d, "dim", dim, "self.rank", self.Rank())
+                            .c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
     // one_out_dtype
     {
         AllOf all;
         for (const int64_t at : all.Over(out)) {
-            const auto t = out.At(at);
+            auto t = out.At(at);
             all.Add(t.Dtype() == out[0].Dtype());
         }
-        OP_CHECK_IF(Violates(all.Result()),
-                    OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnSplitTensor: all(t.dtype == out[0].dtype for t in out) must hold (out = %s)%s [rule "
-                            "one_out_dtype]",
-                            Text(Shapes(out)).c_str(),
-                            Text::Failure(all.Result()).c_str()),
-                    return ACLNN_ERR_PARAM_INVALID);
+        OP_CHECK_IF(
+            Violates(all.Result()),
+            OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                    "aclnnSplitTensor: every tensor of out must have the dtype of out[0] (%s)%s [rule one_out_dtype]",
+                    Text(out[0].Dtype()).c_str(),
+                    Text::Failure(all.Result(), "all(t.dtype == out[0].dtype for t in out)", "out", Shapes(out))
+                        .c_str()),
+            return ACLNN_ERR_PARAM_INVALID);
     }
-    Either<Dims> sizesChoice{total > 0 && splitSections > 0};
-    if (sizesChoice.MayBe(true)) {
-        ListOf<Int> sizesItems;
-        const auto& sizesSource = Range(0, total, splitSections);
-        for (const int64_t at : sizesItems.Over(sizesSource)) {
-            const Int p = sizesSource.At(at);
-            sizesItems.Add(Min(splitSections, total - p));
-        }
-        sizesChoice.Take(sizesItems.Result());
-    }
-    if (sizesChoice.MayBe(false)) {
-        ListOf<Int> sizesItems;
-        for (const int64_t at : sizesItems.Over(out)) {
-            (void)at;
-            sizesItems.Add(0);
-        }
-        sizesChoice.Take(sizesItems.Result());
-    }
-    const auto& sizes = sizesChoice.Result();
     // out.list.size
-    OP_CHECK_IF(Violates(out.Len() == sizes.Len()),
-                OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                        "aclnnSplitTensor: out has %s tensors, but must have %s (len(sizes))%s [rule out.list.size]",
-                        Text(out.Len()).c_str(),
-                        Text(sizes.Len()).c_str(),
-                        Text::Failure(out.Len() == sizes.Len(),
-                                      "len(out) == len(sizes)",
-                                      "len(out)",
-                                      out.Len(),
-                                      "sizes = [min(splitSections, total - p) for p in range(0, total, splitSections)] "
-                                      "if total > 0 and splitSections > 0 else [0 for _ in out]",
-                                      sizes,
-                                      "total",
-                                      total,
-                                      "splitSections",
-                                      splitSections,
-                                      "out",
-                                      Shapes(out))
-                            .c_str()),
-                return ACLNN_ERR_PARAM_INVALID);
+    {
+        Bool holds = out.Len() == Select<Int>(total > 0, CeilDiv(total, splitSections), Max(out.Len(), 1));
+        OP_CHECK_IF(
+            Violates(holds),
+            OP_LOGE(ACLNN_ERR_PARAM_INVALID,
+                    "aclnnSplitTensor: out has %s tensors, but must have %s (ceil_div(total, splitSections) if total > "
+                    "0 else max(len(out), 1))%s [rule out.list.size]",
+                    Text(out.Len()).c_str(),
+                    Text(Select<Int>(total > 0, CeilDiv(total, splitSections), Max(out.Len(), 1))).c_str(),
+                    Text::Failure(holds,
+                                  "len(out) == (ceil_div(total, splitSections) if total > 0 else max(len(out), 1))",
+                                  "len(out)", out.Len(), "total", total, "splitSections", splitSections)
+                        .c_str()),
+            return ACLNN_ERR_PARAM_INVALID);
+    }
     for (const int64_t index : Indices(out.Len())) {
-        const auto& outShape = Replace(self.Shape(), d, sizes[index]);
+        auto outShape = Replace(self.Shape(), d, Min(splitSections, total - index * splitSections));
         // out.shape
         OP_CHECK_IF(Violates(IsShape(outShape)),
-                    OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                            "aclnnSplitTensor: out[%s] has no valid shape%s [rule out.shape]",
+                    OP_LOGE(ACLNN_ERR_PARAM_INVALID, "aclnnSplitTensor: out[%s] has no valid shape%s [rule out.shape]",
                             Text(index).c_str(),
                             Text::Failure(IsShape(outShape),
-                                          "replace(self, d, sizes[index])",
-                                          "self",
-                                          self.Shape(),
-                                          "d",
-                                          d,
-                                          "sizes",
-                                          sizes,
-                                          "index",
+                                          "replace(self, d, min(splitSections, total - index * splitSections))", "self",
+                                          self.Shape(), "d", d, "splitSections", splitSections, "total", total, "index",
                                           index)
                                 .c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
@@ -239,106 +221,94 @@ static aclnnStatus CheckAclnnSplitTensor(const aclTensor* selfArg, uint64_t spli
         OP_CHECK_IF(Violates(out.At(index).Shape() == outShape),
                     OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                             "aclnnSplitTensor: out[%s] has shape %s, but must have %s [rule out.shape.given]",
-                            Text(index).c_str(),
-                            Text(out.At(index).Shape()).c_str(),
-                            Text(outShape).c_str()),
+                            Text(index).c_str(), Text(out.At(index).Shape()).c_str(), Text(outShape).c_str()),
                     return ACLNN_ERR_PARAM_INVALID);
     }
-    // tiling.x.size
+    // tiling.self.size
     OP_CHECK_IF(
         Violates(self.Numel() <= 72057594037927936),
-        OP_LOGE(ACLNN_ERR_PARAM_INVALID,
-                "aclnnSplitTensor: split tiling needs x (%s) to have at most 2^56 elements%s [rule tiling.x.size]",
-                Text(self.Shape()).c_str(),
-                Text::Failure(self.Numel() <= 72057594037927936,
-                              "self.numel <= 72057594037927936",
-                              "self.numel",
-                              self.Numel())
-                    .c_str()),
+        OP_LOGE(
+            ACLNN_ERR_PARAM_INVALID,
+            "aclnnSplitTensor: split tiling needs self (%s) to have at most 2^56 elements%s [rule tiling.self.size]",
+            Text(self.Shape()).c_str(),
+            Text::Failure(self.Numel() <= 72057594037927936, "self.numel <= 72057594037927936", "self.numel",
+                          self.Numel())
+                .c_str()),
         return ACLNN_ERR_PARAM_INVALID);
     return ACLNN_SUCCESS;
 }
 
-static aclnnStatus QueueAclnnSplitTensor(const aclTensor* selfArg, uint64_t splitSectionsArg, int64_t dimArg,
-                                         aclTensorList* outArg, const Queue& queue)
+static aclnnStatus QueueAclnnSplitTensor(const aclTensor* selfArg, int64_t dimArg, aclTensorList* outArg,
+                                         const Queue& queue)
 {
-    const auto self = queue.Contiguous(selfArg);
-    const auto splitSections = Argument(splitSectionsArg);
-    const auto dim = Argument(dimArg);
-    const auto out = Argument(outArg);
-    const auto soc = CurrentSoc();
+    auto self = queue.Contiguous(selfArg);
+    auto dim = Argument(dimArg);
+    auto out = Argument(outArg);
+    auto soc = CurrentSoc();
 
-    const Int d = Axis(dim, self.Rank());
-    const Int total = self.Shape()[d];
-    Either<Dims> sizesChoice{total > 0 && splitSections > 0};
-    if (sizesChoice.MayBe(true)) {
-        ListOf<Int> sizesItems;
-        const auto& sizesSource = Range(0, total, splitSections);
-        for (const int64_t at : sizesItems.Over(sizesSource)) {
-            const Int p = sizesSource.At(at);
-            sizesItems.Add(Min(splitSections, total - p));
-        }
-        sizesChoice.Take(sizesItems.Result());
+    Int d = Axis(dim, self.Rank());
+    ListOf<Int> sizesItems;
+    for (const int64_t at : sizesItems.Over(out)) {
+        auto piece = out.At(at);
+        sizesItems.Add(piece.Shape()[d]);
     }
-    if (sizesChoice.MayBe(false)) {
-        ListOf<Int> sizesItems;
-        for (const int64_t at : sizesItems.Over(out)) {
-            (void)at;
-            sizesItems.Add(0);
-        }
-        sizesChoice.Take(sizesItems.Result());
+    const auto& sizes = sizesItems.Result();
+    Int batch = Select<Int>(OneOf(self.Dtype(), ge::DT_DOUBLE, ge::DT_COMPLEX64, ge::DT_COMPLEX128), 1,
+                            Select<Int>(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend910,
+                                              Chip::ascend310p),
+                                        32, 512));
+    auto groups = Chunks(sizes, batch);
+    ListOf<Int> extentsItems;
+    for (const int64_t at : extentsItems.Over(groups)) {
+        auto group = groups.At(at);
+        extentsItems.Add(Sum(Each(group)));
     }
-    const auto& sizes = sizesChoice.Result();
-    const Int batch = Select<Int>(soc == Chip::ascend910b, 32, 512);
-    ListOf<Dims> startsItems;
-    const auto& startsSource = Range(0, total, batch * splitSections);
-    for (const int64_t at : startsItems.Over(startsSource)) {
-        const Int p = startsSource.At(at);
-        ListOf<Int> startsItems2;
-        const auto& startsSource2 = self.Shape();
-        for (const int64_t at2 : startsItems2.Over(startsSource2)) {
-            (void)at2;
-            startsItems2.Add(0);
-        }
-        startsItems.Add(Replace(startsItems2.Result(), d, p));
+    const auto& extents = extentsItems.Result();
+    ListOf<Int> originItems;
+    auto originSource = Range(self.Rank());
+    for (const int64_t at : originItems.Over(originSource)) {
+        (void)at;
+        originItems.Add(0);
     }
-    const auto& starts = startsItems.Result();
-    Either<List<ApiTensor>> outChoice{sizes.Len() == 1};
+    const auto& origin = originItems.Result();
+    Either<List<ApiTensor>> slicesChoice{groups.Len() == 1};
+    if (slicesChoice.MayBe(true)) {
+        slicesChoice.Take(Items<ApiTensor>(self));
+    }
+    if (slicesChoice.MayBe(false)) {
+        ListOf<ApiTensor> slicesItems;
+        auto slicesSource = Offsets(extents);
+        for (const int64_t at : slicesItems.Over(slicesSource, extents)) {
+            Int start = slicesSource.At(at);
+            Int extent = extents.At(at);
+            slicesItems.Add(
+                OPGEN_LAUNCH(queue, l0op::Slice, self, Replace(origin, d, start), Replace(self.Shape(), d, extent)));
+        }
+        slicesChoice.Take(slicesItems.Result());
+    }
+    const auto& slices = slicesChoice.Result();
+    Either<List<ApiTensor>> outChoice{slices.Len() == out.Len()};
     if (outChoice.MayBe(true)) {
-        outChoice.Take(Items<ApiTensor>(self));
+        outChoice.Take(slices);
     }
     if (outChoice.MayBe(false)) {
-        Either<List<ApiTensor>> outChoice2{sizes.Len() <= batch};
-        if (outChoice2.MayBe(true)) {
-            const auto outHostTensor = queue.HostTensor(sizes, ge::DT_INT64);
-            const auto outHostTensor2 = queue.HostTensor(Items(d), ge::DT_INT64);
-            outChoice2.Take(OPGEN_LAUNCH(queue, l0op::SplitV, self, outHostTensor, outHostTensor2, sizes.Len()));
-        }
-        if (outChoice2.MayBe(false)) {
-            ListOf<ApiTensor> outItems;
-            const auto& outSource = Chunks(sizes, batch);
-            for (const int64_t at : outItems.Over(outSource, starts)) {
-                const auto& group = outSource.At(at);
-                const auto& start = starts.At(at);
-                const auto& outPart = Replace(self.Shape(), d, Sum(Each(group)));
-                const auto outSlice = OPGEN_LAUNCH(queue, l0op::Slice, self, start, outPart);
-                const auto outHostTensor = queue.HostTensor(group, ge::DT_INT64);
-                const auto outHostTensor2 = queue.HostTensor(Items(d), ge::DT_INT64);
-                const auto& outSource2 =
-                    OPGEN_LAUNCH(queue, l0op::SplitV, outSlice, outHostTensor, outHostTensor2, group.Len());
-                for (const int64_t at2 : outItems.Over(outSource2)) {
-                    const auto piece = outSource2.At(at2);
-                    outItems.Add(piece);
-                }
+        ListOf<ApiTensor> outItems;
+        for (const int64_t at : outItems.Over(slices, groups)) {
+            auto whole = slices.At(at);
+            auto group = groups.At(at);
+            auto outHostTensor = queue.HostTensor(group, ge::DT_INT64);
+            auto outHostTensor2 = queue.HostTensor(IntList(d), ge::DT_INT64);
+            auto outSource = OPGEN_LAUNCH(queue, l0op::SplitV, whole, outHostTensor, outHostTensor2, group.Len());
+            for (const int64_t at2 : outItems.Over(outSource)) {
+                auto piece = outSource.At(at2);
+                outItems.Add(piece);
             }
-            outChoice2.Take(outItems.Result());
         }
-        outChoice.Take(outChoice2.Result());
+        outChoice.Take(outItems.Result());
     }
     const Bool outStored = queue.Store(outChoice.Result(), outArg);
     OP_CHECK_IF(Violates(outStored),
-                OP_LOGE(StatusOf(outStored),
-                        "aclnnSplitTensor: cannot compute out: %s [rule out.run]",
+                OP_LOGE(StatusOf(outStored), "aclnnSplitTensor: cannot compute out: %s [rule out.run]",
                         outStored.Why()),
                 return StatusOf(outStored));
     return ACLNN_SUCCESS;
@@ -364,7 +334,7 @@ aclnnStatus aclnnSplitTensorGetWorkspaceSize(const aclTensor* self, uint64_t spl
                 return ACLNN_ERR_INNER_CREATE_EXECUTOR);
     const bool nothingToWrite = opgen::IsEmpty(out);
     if (!nothingToWrite) {
-        status = opgen::QueueAclnnSplitTensor(self, splitSections, dim, out, opgen::Queue(uniqueExecutor.get()));
+        status = opgen::QueueAclnnSplitTensor(self, dim, out, opgen::Queue(uniqueExecutor.get()));
         if (status != ACLNN_SUCCESS) {
             return status;
         }

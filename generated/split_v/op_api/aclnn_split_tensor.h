@@ -12,8 +12,12 @@
 extern "C" {
 #endif
 
-// Cuts a tensor into pieces of given sizes along one axis.
+// Cuts a tensor into pieces of one size along an axis. The last piece may be smaller.
 // Phase one: checks the arguments, plans the launches and gives the size of the workspace that they need.
+// self: The tensor to cut.
+// splitSections: The size of a piece along the axis: 0 if, and only if, the axis is empty.
+// dim: The axis to cut along. A negative one counts from the back.
+// out: The pieces, any number of them.
 ACLNN_API aclnnStatus aclnnSplitTensorGetWorkspaceSize(const aclTensor* self, uint64_t splitSections, int64_t dim,
                                                        aclTensorList* out, uint64_t* workspaceSize,
                                                        aclOpExecutor** executor);

@@ -11,31 +11,30 @@ namespace opgen {
 static aclnnStatus AllocateSplitV(const aclTensor* xArg, const aclTensor* sizeSplitsArg, const aclTensor* splitDimArg,
                                   int64_t numSplitArg, Allocation& outputs)
 {
-    const auto x = Argument(xArg);
-    const auto sizeSplits = Argument(sizeSplitsArg);
-    const auto splitDim = Argument(splitDimArg);
-    const auto numSplit = Argument(numSplitArg);
+    auto x = Argument(xArg);
+    auto sizeSplits = Argument(sizeSplitsArg);
+    auto splitDim = Argument(splitDimArg);
+    auto numSplit = Argument(numSplitArg);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "SplitV: x is missing [rule x.present]"),
+    OP_CHECK_IF(Missing(x), OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "SplitV: x is missing [rule x.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // size_splits.present
-    OP_CHECK_IF(Violates(Present(sizeSplits)),
+    OP_CHECK_IF(Missing(sizeSplits),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "SplitV: size_splits is missing [rule size_splits.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // split_dim.present
-    OP_CHECK_IF(Violates(Present(splitDim)),
+    OP_CHECK_IF(Missing(splitDim),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "SplitV: split_dim is missing [rule split_dim.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
     // num_split.present
-    OP_CHECK_IF(Violates(Present(numSplit)),
+    OP_CHECK_IF(Missing(numSplit),
                 OP_LOGE(ACLNN_ERR_PARAM_NULLPTR, "SplitV: num_split is missing [rule num_split.present]"),
                 return ACLNN_ERR_PARAM_NULLPTR);
-    const Int d = Axis(splitDim.Values()[0], x.Rank());
-    const auto& sizes = Split(x.Shape()[d], sizeSplits.Values());
+    Int d = Axis(splitDim.Values()[0], x.Rank());
+    auto sizes = Split(x.Shape()[d], sizeSplits.Values());
     for (const int64_t index : Indices(numSplit)) {
-        const auto& yShape = Replace(x.Shape(), d, sizes[index]);
+        auto yShape = Replace(x.Shape(), d, sizes[index]);
         outputs.Add(yShape, x.Dtype(), ge::FORMAT_ND);
     }
     OP_CHECK_IF(outputs.Why() != nullptr,
@@ -59,8 +58,8 @@ const aclTensorList* SplitV(const aclTensor* x, const aclTensor* sizeSplits, con
         return nullptr;
     }
     const auto* const y = outputs.AsList();
-    const aclnnStatus status =
-        ADD_TO_LAUNCHER_LIST_AICORE(SplitV, OP_INPUT(x, sizeSplits, splitDim), OP_OUTPUT(y), OP_ATTR(numSplit));
+    const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(SplitV, OP_INPUT(x, sizeSplits, splitDim), OP_OUTPUT(y),
+                                                           OP_ATTR(numSplit));
     OP_CHECK_IF(status != ACLNN_SUCCESS, OP_LOGE(status, "SplitV: the kernel cannot be queued"), return nullptr);
     return y;
 }

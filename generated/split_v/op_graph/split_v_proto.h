@@ -8,33 +8,14 @@
 namespace ge {
 
 // Cuts a tensor into pieces of given sizes along one axis.
+// x: The tensor to cut.
 REG_OP(SplitV)
-    .INPUT(x, TensorType({DT_FLOAT16,
-                          DT_FLOAT,
-                          DT_BF16,
-                          DT_INT8,
-                          DT_INT16,
-                          DT_INT32,
-                          DT_INT64,
-                          DT_UINT8,
-                          DT_BOOL,
-                          DT_UINT16,
-                          DT_UINT32,
-                          DT_UINT64}))
+    .INPUT(x, TensorType({DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT16, DT_INT32, DT_INT64, DT_UINT8, DT_BOOL, DT_BF16,
+                          DT_UINT16, DT_UINT32, DT_UINT64}))
     .INPUT(size_splits, TensorType({DT_INT32, DT_INT64}))
     .INPUT(split_dim, TensorType({DT_INT32, DT_INT64}))
-    .DYNAMIC_OUTPUT(y, TensorType({DT_FLOAT16,
-                                   DT_FLOAT,
-                                   DT_BF16,
-                                   DT_INT8,
-                                   DT_INT16,
-                                   DT_INT32,
-                                   DT_INT64,
-                                   DT_UINT8,
-                                   DT_BOOL,
-                                   DT_UINT16,
-                                   DT_UINT32,
-                                   DT_UINT64}))
+    .DYNAMIC_OUTPUT(y, TensorType({DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT16, DT_INT32, DT_INT64, DT_UINT8, DT_BOOL,
+                                   DT_BF16, DT_UINT16, DT_UINT32, DT_UINT64}))
     .ATTR(num_split, Int, 0)
     .OP_END_FACTORY_REG(SplitV)
 

@@ -11,15 +11,15 @@ class SplitV : public OpDef {
 public:
     explicit SplitV(const char* name) : OpDef(name)
     {
-        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT16, ge::DT_FLOAT,   ge::DT_BF16,    ge::DT_INT8,
+        const std::vector<ge::DataType> xDtypes = {ge::DT_FLOAT,   ge::DT_FLOAT16, ge::DT_INT8,    ge::DT_INT16,
+                                                   ge::DT_INT32,   ge::DT_INT64,   ge::DT_UINT8,   ge::DT_BOOL,
+                                                   ge::DT_BF16,    ge::DT_FLOAT,   ge::DT_FLOAT16, ge::DT_INT8,
                                                    ge::DT_INT16,   ge::DT_INT32,   ge::DT_INT64,   ge::DT_UINT8,
-                                                   ge::DT_BOOL,    ge::DT_FLOAT16, ge::DT_FLOAT,   ge::DT_BF16,
+                                                   ge::DT_BOOL,    ge::DT_BF16,    ge::DT_FLOAT,   ge::DT_FLOAT16,
                                                    ge::DT_INT8,    ge::DT_INT16,   ge::DT_INT32,   ge::DT_INT64,
-                                                   ge::DT_UINT8,   ge::DT_BOOL,    ge::DT_FLOAT16, ge::DT_FLOAT,
-                                                   ge::DT_BF16,    ge::DT_INT8,    ge::DT_INT16,   ge::DT_INT32,
-                                                   ge::DT_INT64,   ge::DT_UINT8,   ge::DT_BOOL,    ge::DT_FLOAT16,
-                                                   ge::DT_FLOAT,   ge::DT_BF16,    ge::DT_INT8,    ge::DT_INT16,
-                                                   ge::DT_INT32,   ge::DT_INT64,   ge::DT_UINT8,   ge::DT_BOOL};
+                                                   ge::DT_UINT8,   ge::DT_BOOL,    ge::DT_BF16,    ge::DT_FLOAT,
+                                                   ge::DT_FLOAT16, ge::DT_INT8,    ge::DT_INT16,   ge::DT_INT32,
+                                                   ge::DT_INT64,   ge::DT_UINT8,   ge::DT_BOOL,    ge::DT_BF16};
         const std::vector<ge::Format> xFormats(36, ge::FORMAT_ND);
         const std::vector<ge::DataType> sizeSplitsDtypes = {ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
                                                             ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
@@ -61,6 +61,7 @@ public:
         this->Attr("num_split").AttrType(OPTIONAL).Int(0);
 
         this->AICore().AddConfig("ascend910b");
+        this->AICore().AddConfig("ascend910_93");
         {
             OpAICoreConfig config;
             config.DynamicCompileStaticFlag(true)
@@ -69,18 +70,18 @@ public:
                 .DynamicShapeSupportFlag(true)
                 .NeedCheckSupportFlag(false)
                 .PrecisionReduceFlag(true);
-            const std::vector<ge::DataType> xDtypes2 = {ge::DT_FLOAT16, ge::DT_FLOAT,  ge::DT_BF16,   ge::DT_INT8,
-                                                        ge::DT_INT16,   ge::DT_INT32,  ge::DT_INT64,  ge::DT_UINT8,
-                                                        ge::DT_BOOL,    ge::DT_UINT16, ge::DT_UINT32, ge::DT_UINT64,
-                                                        ge::DT_FLOAT16, ge::DT_FLOAT,  ge::DT_BF16,   ge::DT_INT8,
-                                                        ge::DT_INT16,   ge::DT_INT32,  ge::DT_INT64,  ge::DT_UINT8,
-                                                        ge::DT_BOOL,    ge::DT_UINT16, ge::DT_UINT32, ge::DT_UINT64,
-                                                        ge::DT_FLOAT16, ge::DT_FLOAT,  ge::DT_BF16,   ge::DT_INT8,
-                                                        ge::DT_INT16,   ge::DT_INT32,  ge::DT_INT64,  ge::DT_UINT8,
-                                                        ge::DT_BOOL,    ge::DT_UINT16, ge::DT_UINT32, ge::DT_UINT64,
-                                                        ge::DT_FLOAT16, ge::DT_FLOAT,  ge::DT_BF16,   ge::DT_INT8,
-                                                        ge::DT_INT16,   ge::DT_INT32,  ge::DT_INT64,  ge::DT_UINT8,
-                                                        ge::DT_BOOL,    ge::DT_UINT16, ge::DT_UINT32, ge::DT_UINT64};
+            const std::vector<ge::DataType> xDtypes2 = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8,   ge::DT_INT16,
+                                                        ge::DT_INT32, ge::DT_INT64,   ge::DT_UINT8,  ge::DT_BOOL,
+                                                        ge::DT_BF16,  ge::DT_UINT16,  ge::DT_UINT32, ge::DT_UINT64,
+                                                        ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8,   ge::DT_INT16,
+                                                        ge::DT_INT32, ge::DT_INT64,   ge::DT_UINT8,  ge::DT_BOOL,
+                                                        ge::DT_BF16,  ge::DT_UINT16,  ge::DT_UINT32, ge::DT_UINT64,
+                                                        ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8,   ge::DT_INT16,
+                                                        ge::DT_INT32, ge::DT_INT64,   ge::DT_UINT8,  ge::DT_BOOL,
+                                                        ge::DT_BF16,  ge::DT_UINT16,  ge::DT_UINT32, ge::DT_UINT64,
+                                                        ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8,   ge::DT_INT16,
+                                                        ge::DT_INT32, ge::DT_INT64,   ge::DT_UINT8,  ge::DT_BOOL,
+                                                        ge::DT_BF16,  ge::DT_UINT16,  ge::DT_UINT32, ge::DT_UINT64};
             const std::vector<ge::Format> xFormats2(48, ge::FORMAT_ND);
             const std::vector<ge::DataType> sizeSplitsDtypes2 =
                 {ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
@@ -118,6 +119,59 @@ public:
                 .ValueDepend(OPTIONAL);
             config.Output("y").ParamType(DYNAMIC).DataType(xDtypes2).Format(xFormats2).UnknownShapeFormat(xFormats2);
             this->AICore().AddConfig("ascend950", config);
+        }
+        {
+            OpAICoreConfig config;
+            config.DynamicCompileStaticFlag(true)
+                .DynamicFormatFlag(true)
+                .DynamicRankSupportFlag(true)
+                .DynamicShapeSupportFlag(true)
+                .NeedCheckSupportFlag(false)
+                .PrecisionReduceFlag(true);
+            const std::vector<ge::DataType> xDtypes2 = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8,  ge::DT_INT16,
+                                                        ge::DT_INT32, ge::DT_INT64,   ge::DT_UINT8, ge::DT_BOOL,
+                                                        ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8,  ge::DT_INT16,
+                                                        ge::DT_INT32, ge::DT_INT64,   ge::DT_UINT8, ge::DT_BOOL,
+                                                        ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8,  ge::DT_INT16,
+                                                        ge::DT_INT32, ge::DT_INT64,   ge::DT_UINT8, ge::DT_BOOL,
+                                                        ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8,  ge::DT_INT16,
+                                                        ge::DT_INT32, ge::DT_INT64,   ge::DT_UINT8, ge::DT_BOOL};
+            const std::vector<ge::Format> xFormats2(32, ge::FORMAT_ND);
+            const std::vector<ge::DataType> sizeSplitsDtypes2 =
+                {ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                 ge::DT_INT32, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                 ge::DT_INT64, ge::DT_INT64, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                 ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                 ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64};
+            const std::vector<ge::DataType> splitDimDtypes2 = {ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                               ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                               ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                               ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32,
+                                                               ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                               ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                               ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64,
+                                                               ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64};
+            config.Input("x")
+                .ParamType(REQUIRED)
+                .DataType(xDtypes2)
+                .Format(xFormats2)
+                .UnknownShapeFormat(xFormats2)
+                .AutoContiguous();
+            config.Input("size_splits")
+                .ParamType(REQUIRED)
+                .DataType(sizeSplitsDtypes2)
+                .Format(xFormats2)
+                .UnknownShapeFormat(xFormats2)
+                .ValueDepend(OPTIONAL);
+            config.Input("split_dim")
+                .ParamType(REQUIRED)
+                .DataType(splitDimDtypes2)
+                .Format(xFormats2)
+                .UnknownShapeFormat(xFormats2)
+                .ValueDepend(OPTIONAL);
+            config.Output("y").ParamType(DYNAMIC).DataType(xDtypes2).Format(xFormats2).UnknownShapeFormat(xFormats2);
+            this->AICore().AddConfig("ascend910", config);
+            this->AICore().AddConfig("ascend310p", config);
         }
     }
 };

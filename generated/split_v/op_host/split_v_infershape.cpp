@@ -6,113 +6,84 @@ namespace opgen {
 
 // Serves both InferShape and InferShapeRange. A rule that unknown dims leave undecided passes, and tiling decides it.
 template <class Context>
-static ge::graphStatus InferShape4SplitV(Context* context)
+OPGEN_HOT static ge::graphStatus InferShape4SplitV(Context* context)
 {
-    const auto x = Input(context, 0);
-    const auto sizeSplits = Input(context, 1, /* rank */ 1);
-    const auto splitDim = Input(context, 2);
-    const auto numSplit = IntAttr(context, 0);
-    const auto y = OutputList(context, 0);
+    auto x = Input(context, 0);
+    auto sizeSplits = Input(context, 1, /* rank */ 1);
+    auto splitDim = Input(context, 2);
+    auto numSplit = IntAttr(context, 0);
+    auto y = OutputList(context, 0);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "SplitV: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "SplitV: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // size_splits.present
-    OP_CHECK_IF(Violates(Present(sizeSplits)),
-                OP_LOGE(context, "SplitV: size_splits is missing [rule size_splits.present]"),
+    OP_CHECK_IF(Missing(sizeSplits), OP_LOGE(context, "SplitV: size_splits is missing [rule size_splits.present]"),
                 return ge::GRAPH_FAILED);
     // split_dim.present
-    OP_CHECK_IF(Violates(Present(splitDim)),
-                OP_LOGE(context, "SplitV: split_dim is missing [rule split_dim.present]"),
+    OP_CHECK_IF(Missing(splitDim), OP_LOGE(context, "SplitV: split_dim is missing [rule split_dim.present]"),
                 return ge::GRAPH_FAILED);
     // num_split.present
-    OP_CHECK_IF(Violates(Present(numSplit)),
-                OP_LOGE(context, "SplitV: num_split is missing [rule num_split.present]"),
+    OP_CHECK_IF(Missing(numSplit), OP_LOGE(context, "SplitV: num_split is missing [rule num_split.present]"),
                 return ge::GRAPH_FAILED);
     // num_split.min
     OP_CHECK_IF(Violates(numSplit >= 1),
-                OP_LOGE(context,
-                        "SplitV: num_split is %s, but must be at least 1 [rule num_split.min]",
+                OP_LOGE(context, "SplitV: num_split is %s, but must be at least 1 [rule num_split.min]",
                         Text(numSplit).c_str()),
                 return ge::GRAPH_FAILED);
     // x.rank.min
     OP_CHECK_IF(Violates(x.Rank() >= 1),
-                OP_LOGE(context,
-                        "SplitV: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "SplitV: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.rank.max
     OP_CHECK_IF(Violates(x.Rank() <= 8),
-                OP_LOGE(context,
-                        "SplitV: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "SplitV: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // split_dim.numel
-    OP_CHECK_IF(
-        Violates(splitDim.Numel() == 1),
-        OP_LOGE(context,
-                "SplitV: split_dim has %s elements (shape %s), but must have 1%s [rule split_dim.numel]",
-                Text(splitDim.Numel()).c_str(),
-                Text(splitDim.Shape()).c_str(),
-                Text::Failure(splitDim.Numel() == 1, "split_dim.numel == 1", "split_dim.numel", splitDim.Numel())
-                    .c_str()),
-        return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Violates(splitDim.Numel() == 1),
+                OP_LOGE(context,
+                        "SplitV: split_dim has %s elements (shape %s), but must have 1%s [rule split_dim.numel]",
+                        Text(splitDim.Numel()).c_str(), Text(splitDim.Shape()).c_str(),
+                        Text::Failure(splitDim.Numel() == 1, "split_dim.numel == 1", "split_dim.numel",
+                                      splitDim.Numel())
+                            .c_str()),
+                return ge::GRAPH_FAILED);
     // size_splits.shape
-    OP_CHECK_IF(Violates(sizeSplits.Shape() == Items(numSplit)),
+    OP_CHECK_IF(Violates(sizeSplits.Shape() == IntList(numSplit)),
                 OP_LOGE(context,
                         "SplitV: size_splits has shape %s, but must have %s ([num_split]) [rule size_splits.shape]",
-                        Text(sizeSplits.Shape()).c_str(),
-                        Text(Items(numSplit)).c_str()),
+                        Text(sizeSplits.Shape()).c_str(), Text(IntList(numSplit)).c_str()),
                 return ge::GRAPH_FAILED);
     // y.list.size
     OP_CHECK_IF(Violates(y.Len() == numSplit),
-                OP_LOGE(context,
-                        "SplitV: y has %s tensors, but must have %s (num_split) [rule y.list.size]",
-                        Text(y.Len()).c_str(),
-                        Text(numSplit).c_str()),
+                OP_LOGE(context, "SplitV: y has %s tensors, but must have %s (num_split) [rule y.list.size]",
+                        Text(y.Len()).c_str(), Text(numSplit).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int d = Axis(splitDim.Values()[0], x.Rank());
-    const auto& sizes = Split(x.Shape()[d], sizeSplits.Values());
+    Int d = Axis(splitDim.Values()[0], x.Rank());
+    auto sizes = Split(x.Shape()[d], sizeSplits.Values());
     for (const int64_t index : Indices(y.Len())) {
-        const auto& yShape = Replace(x.Shape(), d, sizes[index]);
+        auto yShape = Replace(x.Shape(), d, sizes[index]);
         // y.shape
         OP_CHECK_IF(Violates(IsShape(yShape)),
-                    OP_LOGE(context,
-                            "SplitV: y[%s] has no valid shape%s [rule y.shape]",
-                            Text(index).c_str(),
-                            Text::Failure(IsShape(yShape),
-                                          "replace(x, d, sizes[index])",
-                                          "x",
-                                          x.Shape(),
-                                          "d = axis(split_dim.value[0], x.rank)",
-                                          d,
-                                          "split_dim.value",
-                                          splitDim.Values(),
-                                          "x.rank",
-                                          x.Rank(),
-                                          "sizes = split(x.shape[d], size_splits.value)",
-                                          sizes,
-                                          "x.shape",
-                                          x.Shape(),
-                                          "size_splits.value",
-                                          sizeSplits.Values(),
-                                          "index",
-                                          index)
+                    OP_LOGE(context, "SplitV: y[%s] has no valid shape%s [rule y.shape]", Text(index).c_str(),
+                            Text::Failure(IsShape(yShape), "replace(x, d, sizes[index])", "x", x.Shape(),
+                                          "d = axis(split_dim.value[0], x.rank)", d, "split_dim.value",
+                                          splitDim.Values(), "x.rank", x.Rank(),
+                                          "sizes = split(x.shape[d], size_splits.value)", sizes, "x.shape", x.Shape(),
+                                          "size_splits.value", sizeSplits.Values(), "index", index)
                                 .c_str()),
                     return ge::GRAPH_FAILED);
     }
     // y.list.max
     OP_CHECK_IF(Violates(Passes(y.Len() <= 32) || Passes(y.Len() <= 512)),
                 OP_LOGE(context,
-                        "SplitV: no chip takes this call (len(y) = %s). Each needs: ascend910b: len(y) <= 32; "
-                        "ascend950: len(y) <= 512 [rule y.list.max]",
+                        "SplitV: no chip takes this call (len(y) = %s). Each needs: ascend910b, ascend910_93, "
+                        "ascend910, ascend310p: len(y) <= 32; ascend950: len(y) <= 512 [rule y.list.max]",
                         Text(y.Len()).c_str()),
                 return ge::GRAPH_FAILED);
     for (const int64_t index : Indices(y.Len())) {
-        const auto& yShape = Replace(x.Shape(), d, sizes[index]);
+        auto yShape = Replace(x.Shape(), d, sizes[index]);
         y.At(index).SetShape(yShape);
     }
     return ge::GRAPH_SUCCESS;
@@ -120,8 +91,8 @@ static ge::graphStatus InferShape4SplitV(Context* context)
 
 static ge::graphStatus InferDataType4SplitV(gert::InferDataTypeContext* context)
 {
-    const auto x = Input(context, 0);
-    const auto y = OutputList(context, 0);
+    auto x = Input(context, 0);
+    auto y = OutputList(context, 0);
 
     for (const int64_t index : Indices(y.Len())) {
         y.At(index).SetDtype(x.Dtype());

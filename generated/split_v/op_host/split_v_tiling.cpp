@@ -7,7 +7,7 @@
 
 namespace opgen {
 
-static ge::graphStatus Tiling4SplitV(gert::TilingContext* context)
+OPGEN_HOT static ge::graphStatus Tiling4SplitV(gert::TilingContext* context)
 {
     const Chip chip = ParsedChip(context);
     SplitVFacts facts;
@@ -19,26 +19,23 @@ static ge::graphStatus Tiling4SplitV(gert::TilingContext* context)
                 OP_LOGE(context, "SplitV: the platform reports no cores or no UB [rule tiling]"),
                 return ge::GRAPH_FAILED);
     SplitVTilingData* const data = ZeroedTilingData<SplitVTilingData>(context);
-    OP_CHECK_IF(data == nullptr,
-                OP_LOGE(context, "SplitV: there is no room for the tiling data [rule tiling]"),
+    OP_CHECK_IF(data == nullptr, OP_LOGE(context, "SplitV: there is no room for the tiling data [rule tiling]"),
                 return ge::GRAPH_FAILED);
 
-    const auto x = Input(context, 0);
-    const auto splitDim = Input(context, 2);
-    const auto y = OutputList(context, 0);
-    const Int buffers = 0;
-    const Int d = Axis(splitDim.Values()[0], x.Rank());
-    const Int axis = Axis(d, x.Rank());
+    auto x = Input(context, 0);
+    auto splitDim = Input(context, 2);
+    auto y = OutputList(context, 0);
+    Int buffers = 0;
+    Int d = Axis(splitDim.Values()[0], x.Rank());
+    Int axis = Axis(d, x.Rank());
     const char* const failure = FirstFailure(buffers, axis);
-    const plan::Plan planned =
-        failure != nullptr ? NoPlan(failure)
-                           : plan::Split(platform, OperandOf(x), axis.Value(), y.Size(), buffers.Value(), *data);
-    OP_CHECK_IF(planned.error != nullptr,
-                OP_LOGE(context, "SplitV: no tiling exists: %s [rule tiling]", planned.error),
+    const plan::Plan planned = failure != nullptr ? NoPlan(failure)
+                                                  : plan::Split(platform, OperandOf(x), axis.Value(), y.Size(),
+                                                                buffers.Value(), *data);
+    OP_CHECK_IF(planned.error != nullptr, OP_LOGE(context, "SplitV: no tiling exists: %s [rule tiling]", planned.error),
                 return ge::GRAPH_FAILED);
     OP_CHECK_IF(!Commit(context, planned, /* coresWait */ false),
-                OP_LOGE(context, "SplitV: the context does not take the plan [rule tiling]"),
-                return ge::GRAPH_FAILED);
+                OP_LOGE(context, "SplitV: the context does not take the plan [rule tiling]"), return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;
 }
 

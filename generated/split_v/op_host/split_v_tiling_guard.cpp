@@ -6,86 +6,73 @@
 
 namespace opgen {
 
-ge::graphStatus CheckSplitVTiling(gert::TilingContext* context, SplitVFacts& facts, Chip chip)
+OPGEN_HOT ge::graphStatus CheckSplitVTiling(gert::TilingContext* context, SplitVFacts& facts, Chip chip)
 {
-    const auto x = Input(context, 0);
-    const auto sizeSplits = Input(context, 1);
-    const auto splitDim = Input(context, 2);
-    const auto numSplit = IntAttr(context, 0);
-    const auto y = OutputList(context, 0);
-    const auto soc = SocOf(context, chip);
+    auto x = Input(context, 0);
+    auto sizeSplits = Input(context, 1);
+    auto splitDim = Input(context, 2);
+    auto numSplit = IntAttr(context, 0);
+    auto y = OutputList(context, 0);
+    auto soc = SocOf(context, chip);
 
     // x.present
-    OP_CHECK_IF(Violates(Present(x)),
-                OP_LOGE(context, "SplitV: x is missing [rule x.present]"),
-                return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Missing(x), OP_LOGE(context, "SplitV: x is missing [rule x.present]"), return ge::GRAPH_FAILED);
     // size_splits.present
-    OP_CHECK_IF(Violates(Present(sizeSplits)),
-                OP_LOGE(context, "SplitV: size_splits is missing [rule size_splits.present]"),
+    OP_CHECK_IF(Missing(sizeSplits), OP_LOGE(context, "SplitV: size_splits is missing [rule size_splits.present]"),
                 return ge::GRAPH_FAILED);
     // split_dim.present
-    OP_CHECK_IF(Violates(Present(splitDim)),
-                OP_LOGE(context, "SplitV: split_dim is missing [rule split_dim.present]"),
+    OP_CHECK_IF(Missing(splitDim), OP_LOGE(context, "SplitV: split_dim is missing [rule split_dim.present]"),
                 return ge::GRAPH_FAILED);
     // num_split.present
-    OP_CHECK_IF(Violates(Present(numSplit)),
-                OP_LOGE(context, "SplitV: num_split is missing [rule num_split.present]"),
+    OP_CHECK_IF(Missing(numSplit), OP_LOGE(context, "SplitV: num_split is missing [rule num_split.present]"),
                 return ge::GRAPH_FAILED);
     // socs
-    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend950)),
+    OP_CHECK_IF(Violates(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend950, Chip::ascend910,
+                               Chip::ascend310p)),
                 OP_LOGE(context,
-                        "SplitV: the chip is %s, but the operator runs only on ascend910b and ascend950 [rule socs]",
+                        "SplitV: the chip is %s, but the operator runs only on ascend910b, ascend910_93, ascend950, "
+                        "ascend910 and ascend310p [rule socs]",
                         Text(soc).c_str()),
                 return ge::GRAPH_FAILED);
     // num_split.min
     OP_CHECK_IF(Violates(numSplit >= 1),
-                OP_LOGE(context,
-                        "SplitV: num_split is %s, but must be at least 1 [rule num_split.min]",
+                OP_LOGE(context, "SplitV: num_split is %s, but must be at least 1 [rule num_split.min]",
                         Text(numSplit).c_str()),
                 return ge::GRAPH_FAILED);
-    if (Holds(soc == Chip::ascend910b)) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93))) {
         // x.dtype
-        OP_CHECK_IF(Violates(OneOf(x.Dtype(),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_BF16,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL)),
+        OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_BF16)),
                     OP_LOGE(context,
-                            "SplitV: x has dtype %s, but must have float16, float32, bfloat16, int8, int16, int32, "
-                            "int64, uint8 or bool on ascend910b [rule x.dtype]",
-                            Text(x.Dtype()).c_str()),
+                            "SplitV: x has dtype %s, but must have float32, float16, int8, int16, int32, int64, uint8, "
+                            "bool or bfloat16 on %s [rule x.dtype]",
+                            Text(x.Dtype()).c_str(), Text(soc).c_str()),
                     return ge::GRAPH_FAILED);
     }
     if (Holds(soc == Chip::ascend950)) {
         // x.dtype
-        OP_CHECK_IF(Violates(OneOf(x.Dtype(),
-                                   ge::DT_FLOAT16,
-                                   ge::DT_FLOAT,
-                                   ge::DT_BF16,
-                                   ge::DT_INT8,
-                                   ge::DT_INT16,
-                                   ge::DT_INT32,
-                                   ge::DT_INT64,
-                                   ge::DT_UINT8,
-                                   ge::DT_BOOL,
-                                   ge::DT_UINT16,
-                                   ge::DT_UINT32,
+        OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL, ge::DT_BF16, ge::DT_UINT16, ge::DT_UINT32,
                                    ge::DT_UINT64)),
                     OP_LOGE(context,
-                            "SplitV: x has dtype %s, but must have float16, float32, bfloat16, int8, int16, int32, "
-                            "int64, uint8, bool, uint16, uint32 or uint64 on ascend950 [rule x.dtype]",
+                            "SplitV: x has dtype %s, but must have float32, float16, int8, int16, int32, int64, uint8, "
+                            "bool, bfloat16, uint16, uint32 or uint64 on ascend950 [rule x.dtype]",
                             Text(x.Dtype()).c_str()),
+                    return ge::GRAPH_FAILED);
+    }
+    if (Holds(OneOf(soc, Chip::ascend910, Chip::ascend310p))) {
+        // x.dtype
+        OP_CHECK_IF(Violates(OneOf(x.Dtype(), ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT16, ge::DT_INT32,
+                                   ge::DT_INT64, ge::DT_UINT8, ge::DT_BOOL)),
+                    OP_LOGE(context,
+                            "SplitV: x has dtype %s, but must have float32, float16, int8, int16, int32, int64, uint8 "
+                            "or bool on %s [rule x.dtype]",
+                            Text(x.Dtype()).c_str(), Text(soc).c_str()),
                     return ge::GRAPH_FAILED);
     }
     // x.format
     OP_CHECK_IF(Violates(IsPlain(x.StorageFormat())),
-                OP_LOGE(context,
-                        "SplitV: x has format %s, but must have a plain format such as ND [rule x.format]",
+                OP_LOGE(context, "SplitV: x has format %s, but must have a plain format such as ND [rule x.format]",
                         Text(x.StorageFormat()).c_str()),
                 return ge::GRAPH_FAILED);
     // size_splits.dtype
@@ -103,8 +90,7 @@ ge::graphStatus CheckSplitVTiling(gert::TilingContext* context, SplitVFacts& fac
         return ge::GRAPH_FAILED);
     // split_dim.dtype
     OP_CHECK_IF(Violates(OneOf(splitDim.Dtype(), ge::DT_INT32, ge::DT_INT64)),
-                OP_LOGE(context,
-                        "SplitV: split_dim has dtype %s, but must have int32 or int64 [rule split_dim.dtype]",
+                OP_LOGE(context, "SplitV: split_dim has dtype %s, but must have int32 or int64 [rule split_dim.dtype]",
                         Text(splitDim.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     // split_dim.format
@@ -116,26 +102,20 @@ ge::graphStatus CheckSplitVTiling(gert::TilingContext* context, SplitVFacts& fac
         return ge::GRAPH_FAILED);
     // y.dtype
     OP_CHECK_IF(Violates(DtypeOf(y) == x.Dtype()),
-                OP_LOGE(context,
-                        "SplitV: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
-                        Text(DtypeOf(y)).c_str(),
-                        Text(x.Dtype()).c_str()),
+                OP_LOGE(context, "SplitV: y has dtype %s, but must have %s (x.dtype) [rule y.dtype]",
+                        Text(DtypeOf(y)).c_str(), Text(x.Dtype()).c_str()),
                 return ge::GRAPH_FAILED);
     for (const int64_t index : Indices(y.Len())) {
         // y.dtype.same
         OP_CHECK_IF(Violates(y.At(index).Dtype() == DtypeOf(y)),
-                    OP_LOGE(context,
-                            "SplitV: y[%s] has dtype %s, but must have that of y[0], %s [rule y.dtype.same]",
-                            Text(index).c_str(),
-                            Text(y.At(index).Dtype()).c_str(),
-                            Text(DtypeOf(y)).c_str()),
+                    OP_LOGE(context, "SplitV: y[%s] has dtype %s, but must have that of y[0], %s [rule y.dtype.same]",
+                            Text(index).c_str(), Text(y.At(index).Dtype()).c_str(), Text(DtypeOf(y)).c_str()),
                     return ge::GRAPH_FAILED);
         // y.format
         OP_CHECK_IF(Violates(IsPlain(y.At(index).StorageFormat())),
                     OP_LOGE(context,
                             "SplitV: y[%s] has format %s, but must have a plain format such as ND [rule y.format]",
-                            Text(index).c_str(),
-                            Text(y.At(index).StorageFormat()).c_str()),
+                            Text(index).c_str(), Text(y.At(index).StorageFormat()).c_str()),
                     return ge::GRAPH_FAILED);
     }
     // x.shape.known
@@ -146,17 +126,13 @@ ge::graphStatus CheckSplitVTiling(gert::TilingContext* context, SplitVFacts& fac
                 return ge::GRAPH_FAILED);
     // x.rank.min
     OP_CHECK_IF(Violates(x.Rank() >= 1),
-                OP_LOGE(context,
-                        "SplitV: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "SplitV: x has rank %s (shape %s), but must have at least 1 [rule x.rank.min]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // x.rank.max
     OP_CHECK_IF(Violates(x.Rank() <= 8),
-                OP_LOGE(context,
-                        "SplitV: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
-                        Text(x.Rank()).c_str(),
-                        Text(x.Shape()).c_str()),
+                OP_LOGE(context, "SplitV: x has rank %s (shape %s), but must have at most 8 [rule x.rank.max]",
+                        Text(x.Rank()).c_str(), Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // size_splits.shape.known
     OP_CHECK_IF(Violates(IsConcrete(sizeSplits.Shape())),
@@ -174,28 +150,25 @@ ge::graphStatus CheckSplitVTiling(gert::TilingContext* context, SplitVFacts& fac
             Text(splitDim.Shape()).c_str()),
         return ge::GRAPH_FAILED);
     // split_dim.numel
-    OP_CHECK_IF(
-        Violates(splitDim.Numel() == 1),
-        OP_LOGE(context,
-                "SplitV: split_dim has %s elements (shape %s), but must have 1%s [rule split_dim.numel]",
-                Text(splitDim.Numel()).c_str(),
-                Text(splitDim.Shape()).c_str(),
-                Text::Failure(splitDim.Numel() == 1, "split_dim.numel == 1", "split_dim.numel", splitDim.Numel())
-                    .c_str()),
-        return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Violates(splitDim.Numel() == 1),
+                OP_LOGE(context,
+                        "SplitV: split_dim has %s elements (shape %s), but must have 1%s [rule split_dim.numel]",
+                        Text(splitDim.Numel()).c_str(), Text(splitDim.Shape()).c_str(),
+                        Text::Failure(splitDim.Numel() == 1, "split_dim.numel == 1", "split_dim.numel",
+                                      splitDim.Numel())
+                            .c_str()),
+                return ge::GRAPH_FAILED);
     // size_splits.shape
-    OP_CHECK_IF(Violates(sizeSplits.Shape() == Items(numSplit)),
+    OP_CHECK_IF(Violates(sizeSplits.Shape() == IntList(numSplit)),
                 OP_LOGE(context,
                         "SplitV: size_splits has shape %s, but must have %s ([num_split]) [rule size_splits.shape]",
-                        Text(sizeSplits.Shape()).c_str(),
-                        Text(Items(numSplit)).c_str()),
+                        Text(sizeSplits.Shape()).c_str(), Text(IntList(numSplit)).c_str()),
                 return ge::GRAPH_FAILED);
-    if (Holds(soc == Chip::ascend910b)) {
+    if (Holds(OneOf(soc, Chip::ascend910b, Chip::ascend910_93, Chip::ascend910, Chip::ascend310p))) {
         // y.list.max
         OP_CHECK_IF(Violates(y.Len() <= 32),
-                    OP_LOGE(context,
-                            "SplitV: y has %s tensors, but must have at most 32 on ascend910b [rule y.list.max]",
-                            Text(y.Len()).c_str()),
+                    OP_LOGE(context, "SplitV: y has %s tensors, but must have at most 32 on %s [rule y.list.max]",
+                            Text(y.Len()).c_str(), Text(soc).c_str()),
                     return ge::GRAPH_FAILED);
     }
     if (Holds(soc == Chip::ascend950)) {
@@ -208,58 +181,38 @@ ge::graphStatus CheckSplitVTiling(gert::TilingContext* context, SplitVFacts& fac
     }
     // y.list.size
     OP_CHECK_IF(Violates(y.Len() == numSplit),
-                OP_LOGE(context,
-                        "SplitV: y has %s tensors, but must have %s (num_split) [rule y.list.size]",
-                        Text(y.Len()).c_str(),
-                        Text(numSplit).c_str()),
+                OP_LOGE(context, "SplitV: y has %s tensors, but must have %s (num_split) [rule y.list.size]",
+                        Text(y.Len()).c_str(), Text(numSplit).c_str()),
                 return ge::GRAPH_FAILED);
-    const Int d = Axis(splitDim.Values()[0], x.Rank());
-    const auto& sizes = Split(x.Shape()[d], sizeSplits.Values());
+    Int d = Axis(splitDim.Values()[0], x.Rank());
+    auto sizes = Split(x.Shape()[d], sizeSplits.Values());
     for (const int64_t index : Indices(y.Len())) {
-        const auto& yShape = Replace(x.Shape(), d, sizes[index]);
+        auto yShape = Replace(x.Shape(), d, sizes[index]);
         // y.shape
         OP_CHECK_IF(Violates(IsShape(yShape)),
-                    OP_LOGE(context,
-                            "SplitV: y[%s] has no valid shape%s [rule y.shape]",
-                            Text(index).c_str(),
-                            Text::Failure(IsShape(yShape),
-                                          "replace(x, d, sizes[index])",
-                                          "x",
-                                          x.Shape(),
-                                          "d = axis(split_dim.value[0], x.rank)",
-                                          d,
-                                          "split_dim.value",
-                                          splitDim.Values(),
-                                          "x.rank",
-                                          x.Rank(),
-                                          "sizes = split(x.shape[d], size_splits.value)",
-                                          sizes,
-                                          "x.shape",
-                                          x.Shape(),
-                                          "size_splits.value",
-                                          sizeSplits.Values(),
-                                          "index",
-                                          index)
+                    OP_LOGE(context, "SplitV: y[%s] has no valid shape%s [rule y.shape]", Text(index).c_str(),
+                            Text::Failure(IsShape(yShape), "replace(x, d, sizes[index])", "x", x.Shape(),
+                                          "d = axis(split_dim.value[0], x.rank)", d, "split_dim.value",
+                                          splitDim.Values(), "x.rank", x.Rank(),
+                                          "sizes = split(x.shape[d], size_splits.value)", sizes, "x.shape", x.Shape(),
+                                          "size_splits.value", sizeSplits.Values(), "index", index)
                                 .c_str()),
                     return ge::GRAPH_FAILED);
         // y.shape.given
         OP_CHECK_IF(Violates(y.At(index).Shape() == yShape),
-                    OP_LOGE(context,
-                            "SplitV: y[%s] has shape %s, but must have %s [rule y.shape.given]",
-                            Text(index).c_str(),
-                            Text(y.At(index).Shape()).c_str(),
-                            Text(yShape).c_str()),
+                    OP_LOGE(context, "SplitV: y[%s] has shape %s, but must have %s [rule y.shape.given]",
+                            Text(index).c_str(), Text(y.At(index).Shape()).c_str(), Text(yShape).c_str()),
                     return ge::GRAPH_FAILED);
     }
     // tiling.x.size
-    OP_CHECK_IF(
-        Violates(x.Numel() <= 72057594037927936),
-        OP_LOGE(context,
-                "SplitV: split tiling needs x (%s) to have at most 2^56 elements%s [rule tiling.x.size]",
-                Text(x.Shape()).c_str(),
-                Text::Failure(x.Numel() <= 72057594037927936, "x.numel <= 72057594037927936", "x.numel", x.Numel())
-                    .c_str()),
-        return ge::GRAPH_FAILED);
+    OP_CHECK_IF(Violates(x.Numel() <= 72057594037927936),
+                OP_LOGE(context,
+                        "SplitV: split tiling needs x (%s) to have at most 2^56 elements%s [rule tiling.x.size]",
+                        Text(x.Shape()).c_str(),
+                        Text::Failure(x.Numel() <= 72057594037927936, "x.numel <= 72057594037927936", "x.numel",
+                                      x.Numel())
+                            .c_str()),
+                return ge::GRAPH_FAILED);
     Keep(facts.numSplit, numSplit);
     Keep(facts.d, d);
     Keep(facts.sizes, sizes);
