@@ -12,6 +12,7 @@ namespace detail {
 constexpr uint64_t KEY_SPLIT_OUTPUTS = 1;
 constexpr uint64_t KEY_SPLIT_REDUCED = 2;
 constexpr size_t MAX_REDUCE_RANK = 8;
+constexpr size_t MAX_REDUCE_INPUTS = 64;
 constexpr int64_t MIN_ACCUMULATOR_BITS = 32;
 // Once there are this many units for each core, no core may have more than 1 / BALANCE above the mean.
 constexpr int64_t BALANCE = 20;
@@ -131,6 +132,9 @@ Plan Reduce(const Platform& platform, const Operands& operands, uint32_t axisMas
     data = Data();
     if (const char* error = ResourceError(platform, operands.buffers)) {
         return Refuse(error);
+    }
+    if (operands.inputCount > MAX_REDUCE_INPUTS) {
+        return Refuse("reduce tiling takes at most 64 inputs");
     }
     const Operand* input = FirstPresent(operands.inputs, operands.inputCount);
     if (input == nullptr || input->rank > MAX_REDUCE_RANK) {
