@@ -18,6 +18,7 @@ from opgen.lower.scope import chosen_by_chip
 from opgen.spec.model import Use
 
 ABSENT = Const(None, TENSOR)
+_WHERE_OPERATORS_ARE = "put its spec beside this one or anywhere in the same op_specs/, or declare it under `uses`"
 
 
 class Launcher:
@@ -53,8 +54,8 @@ class Launcher:
     def _operator(self, checker: Typing, node: ast.expr) -> Operator:
         name = node.id if isinstance(node, ast.Name) else ast.unparse(node)
         if (operator := self.operators.get(name) or self._find(name)) is None:
-            hint = did_you_mean(name, [*STOCK, *self._declared]) or "add a spec for it, or declare it under `uses`"
-            raise checker.places.error(node, "unknown-operator", f"no spec of this project describes '{name}'", hint)
+            hint = did_you_mean(name, [*STOCK, *self._declared]) or _WHERE_OPERATORS_ARE
+            raise checker.places.error(node, "unknown-operator", f"found no spec that describes '{name}'", hint)
         self.operators[name] = operator
         return operator
 

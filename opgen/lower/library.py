@@ -12,7 +12,7 @@ from opgen.ir.operator import Operator
 from opgen.lower.entries import lower_entries
 from opgen.lower.operator import Core, lower_operator
 from opgen.spec.clashes import clashes
-from opgen.spec.discover import find_specs, is_spec_name
+from opgen.spec.discover import find_specs, specs_near
 from opgen.spec.load import load_partial
 from opgen.spec.names import snake_case
 from opgen.spec.source import file_text, read_file
@@ -23,7 +23,7 @@ _OP_ANYWHERE = re.compile(rf"(?:^|[{{,])[ \t]*{_OP_KEY}", re.MULTILINE)  # in an
 
 
 class Library:
-    """An entry may launch any operator of `paths`, or of a spec in the same folder as one of them."""
+    """An entry may launch any operator of `paths`, or of a spec in their neighbourhood."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self.paths = list(paths)
@@ -111,9 +111,8 @@ class Library:
     def candidates(self) -> Iterator[Path]:
         yield from self.paths
         own = set(self.paths)
-        for folder in dict.fromkeys(path.parent for path in self.paths):
-            siblings = (each for each in sorted(folder.iterdir()) if is_spec_name(each.name))
-            yield from (each for each in siblings if each not in own and each.is_file())
+        near = map(Path, specs_near(dict.fromkeys(path.parent for path in self.paths)))
+        yield from (each for each in near if each not in own and each.is_file())
 
 
 def load_library(arguments: Sequence[str]) -> Library:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import marshal
 import os
 import sys
@@ -15,6 +14,7 @@ from pathlib import Path
 from opgen.output.digest import digest, read
 from opgen.output.tree import Stamps
 from opgen.resources import PACKAGE, SHIM, TEMPLATES, cache_dir
+from opgen.spec.discover import specs_near
 from opgen.spec.source import read_file
 
 Export = tuple[str, int, int, int]
@@ -40,9 +40,7 @@ class Cache:
         with suppress(OSError):
             stored = self._path.read_bytes()
             if stored[:_CHECKSUM_SIZE] == self._checksum(body := stored[_CHECKSUM_SIZE:]):
-                gc.disable()  # collections would take half of the time
                 self.entries, self.stamps = marshal.loads(body)
-                gc.enable()
 
     def save(self) -> None:
         """Runs on one output folder take turns, and the checksum exposes a write that was cut short."""
@@ -72,12 +70,9 @@ class Inputs:
         return digest(" ".join(parts).encode())
 
     def neighbourhood(self) -> str:
-        """A digest of the specs of this run and those beside them."""
+        """A digest of the specs of this run and those near them."""
         if not self._neighbourhood:
-            found = set(self._specs)
-            for folder in {spec.rpartition("/")[0] or "/" for spec in self._specs}:
-                with suppress(OSError), os.scandir(folder) as entries:
-                    found.update(entry.path for entry in entries if entry.name.lower().endswith((".yaml", ".yml")))
+            found = {*self._specs, *specs_near({spec.rpartition("/")[0] or "/" for spec in self._specs})}
             self._neighbourhood = digest(ascii([(spec, self._digest(spec)) for spec in sorted(found)]).encode())
         return self._neighbourhood
 

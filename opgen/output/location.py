@@ -10,8 +10,8 @@ from opgen.diagnostics import UsageError
 from opgen.output import manifest
 from opgen.output.build import anchor
 from opgen.output.tree import read_manifests
+from opgen.spec.discover import SPECS_FOLDER
 
-SPECS_FOLDER = "op_specs"
 OUTPUT_FOLDER = "generated"
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from opgen.diagnostics import UsageError
 
 SETTINGS_NAME = "opgen.yaml"
+SPECS_FOLDER = "op_specs"
 _SUFFIXES = (".yaml", ".yml")
 
 
@@ -53,6 +54,21 @@ def _walk(folder: Path, visited: set[str]) -> Iterator[tuple[str, Path]]:
             if not entry.is_file():
                 raise UsageError(f"{path} is neither a regular file nor a link to one")
             yield os.path.realpath(path) if entry.is_symlink() else os.path.join(real_folder, entry.name), path
+
+
+def neighbourhood(folder: str | os.PathLike[str]) -> tuple[str, bool]:
+    """Where the specs of a folder find those that they launch, and whether its subfolders count."""
+    whole = Path(os.path.abspath(folder))
+    root = next((each for each in (whole, *whole.parents) if each.name == SPECS_FOLDER), whole)
+    return os.path.normpath(os.path.join(folder, os.path.relpath(root, whole))), root.name == SPECS_FOLDER
+
+
+def specs_near(folders: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
+    """The specs in the neighbourhoods of these folders."""
+    for root, deep in dict.fromkeys(map(neighbourhood, folders)):
+        for parent, subfolders, names in os.walk(root):
+            subfolders[:] = sorted(name for name in subfolders if deep and not name.startswith("."))
+            yield from (os.path.join(parent, name) for name in sorted(names) if is_spec_name(name))
 
 
 def is_spec_name(name: str) -> bool:
