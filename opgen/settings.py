@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from opgen.diagnostics import SpecError, UsageError
-from opgen.spec.discover import SETTINGS_NAME
+from opgen.resources import TEMPLATES
+from opgen.spec.discover import SETTINGS_NAME, SPECS_FOLDER
 
 CATEGORY_LAYOUTS = ("ops-math", "ops-nn", "ops-cv")
 LAYOUTS = ("default", *CATEGORY_LAYOUTS, "msopgen")
@@ -34,9 +36,20 @@ def find_settings(start: Path) -> Settings:
     for folder in (start, *start.parents):
         if os.path.isfile(folder / SETTINGS_NAME):
             return _load(folder / SETTINGS_NAME)
+        if os.path.isfile(misnamed := folder / "opgen.yml"):
+            raise UsageError(f"settings are read only from {SETTINGS_NAME}; rename {os.path.relpath(misnamed)}")
         if os.path.exists(folder / ".git"):
             break
     return Settings()
+
+
+def _misplaced(overrides: Path) -> Iterator[tuple[Path, Path]]:
+    """Files named like one of opgen's templates, but in the wrong folder. Others may be there to be included."""
+    own = {path.relative_to(TEMPLATES) for path in TEMPLATES.rglob("*.*")}
+    by_name = {path.name: path for path in sorted(own)}
+    for path in sorted(each.relative_to(overrides) for each in overrides.rglob("*.*")):
+        if path not in own and (meant := by_name.get(path.name) or by_name.get(f"{path.name}.j2")):
+            yield path, meant
 
 
 def _load(path: Path) -> Settings:
@@ -78,11 +91,13 @@ def _load(path: Path) -> Settings:
         if "licence" in values:
             reader.report(values.key("license"), "repeated-key", "'license' and 'licence' are one key", "keep one")
         values["licence"] = values.pop("license")
+    for stray, meant in _misplaced(values["templates"]) if values and "templates" in values else ():
+        reader.report(values.key("templates"), "missing-path", f"{stray} replaces no template", f"move it to {meant}")
     if reader.diagnostics:
         raise SpecError(reader.diagnostics)
     layout = values.get("layout", "default")
     if layout != "default":  # the others describe a whole repository
         values.setdefault("output", path.parent)
     if layout in CATEGORY_LAYOUTS:
-        values.setdefault("specs", path.parent / "op_specs")
+        values.setdefault("specs", path.parent / SPECS_FOLDER)
     return Settings(path, **values)

@@ -1,6 +1,6 @@
 import pytest
 
-from opgen.diagnostics import SpecError
+from opgen.diagnostics import SpecError, UsageError
 from opgen.settings import Settings, find_settings
 
 
@@ -40,3 +40,9 @@ def test_every_error_has_its_place(tmp_path, monkeypatch):
         ("opgen.yaml", 3, 8, "there is no file 'gone'"),
         ("opgen.yaml", 5, 1, "'license' and 'licence' are one key"),
     ]
+
+
+def test_settings_under_the_other_suffix_are_not_passed_over(tmp_path):
+    (tmp_path / "opgen.yml").write_text("layout: ops-math")
+    with pytest.raises(UsageError, match=r"rename .*opgen\.yml"):
+        find_settings(tmp_path)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import posixpath
+import traceback
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
@@ -113,8 +115,15 @@ class Generator:
             return self._environment.get_template(template).render(context)
         except jinja2.TemplateSyntaxError as error:
             raise fault(Span(error.filename or template, error.lineno, 1), "template", error.message or "") from None
-        except (jinja2.TemplateError, UnicodeDecodeError) as error:
-            raise UsageError(f"the template {template} cannot be rendered: {error}") from None
+        except UnicodeDecodeError:
+            raise UsageError(f"the template {template}, or one that it includes, must be saved as UTF-8") from None
+        except Exception as error:  # a user's template can raise anything
+            if not (overrides := self._settings.templates):
+                raise
+            frames = traceback.extract_tb(error.__traceback__)
+            last = next((each for each in reversed(frames) if Path(each.filename).is_relative_to(overrides)), None)
+            span = Span(last.filename, last.lineno or 1, 1) if last else Span(template, 1, 1)
+            raise fault(span, "template", f"{type(error).__name__}: {error}") from None
 
     def _banner(self, path: str, notice: str) -> str:
         lines = [*self._settings.licence.splitlines(), *[""] * bool(self._settings.licence), notice]
