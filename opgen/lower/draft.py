@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from opgen.diagnostics import Span
 from opgen.expr.build import member
-from opgen.expr.nodes import INDEX, SOC, TRUE, Const, Expr, Ref, test
+from opgen.expr.nodes import FALSE, INDEX, SOC, TRUE, Const, Expr, Ref, test
 from opgen.expr.presence import present_when
 from opgen.expr.simplify import simplify
 from opgen.expr.types import BOOL, FLOAT
@@ -74,7 +74,7 @@ class Draft:
         self.socs = socs
         self.interface = interface
         self.is_entry = is_entry
-        self.scope = Scope(socs)
+        self.scope = Scope(socs, inherits=is_entry)
         self.rules: list[Rule] = []
         self.inputs = [self._tensor(each, "input", i) for i, each in enumerate(interface.inputs)]
         self.attrs = [self._attr(each, i) for i, each in enumerate(interface.attrs)]
@@ -141,7 +141,10 @@ class Draft:
         **scope: Any,
     ) -> None:
         """Adds a rule, unless it always holds. `scope` gives the optional fields of Rule."""
-        if (condition := simplify(condition)) != TRUE:
+        if (condition := simplify(condition)) == FALSE and not scope.get("when"):
+            chips = f" on {' and '.join(socs)}" if (socs := scope.get("socs")) else ""
+            self.scope.report(span, "never-holds", f"the rule {id} refuses every call{chips}")
+        elif condition != TRUE:
             self.rules.append(Rule(id, condition, _joined(message), stage, at, span, **scope))
 
     def about(

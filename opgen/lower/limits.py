@@ -62,9 +62,14 @@ def bound_rules(
     for bound, (symbol, words) in _BOUNDS.items() if limits else ():
         assert limits is not None
         context = subject.whole if whole else subject.context
-        for socs, limit in by_chips(draft.scope.typed_per_chip(getattr(limits, bound), INT, context), draft.socs):
+        sources = getattr(limits, bound)
+        for socs, limit in by_chips(draft.scope.typed_per_chip(sources, INT, context), draft.socs):
             if bound == "min" and isinstance(limit, Const) and limit.value <= 0:
                 continue
+            if isinstance(limit, Const) and limit.value < 0:
+                source = sources[(socs or draft.socs)[0]]
+                negative = f"a count cannot be negative, but {source.text} is {limit.value}"
+                draft.scope.report(source.span, "bad-value", negative, "for a range, write {min: a, max: b}")
             name = f"{key}.{bound}" if bound != "exact" else "list.size" if key == "list" else key
             message = (*has, f", but must have {words}", *described(limit))
             draft.about(subject, name, test(symbol, value, limit), message, stage, socs, whole=whole, at=limits.at)

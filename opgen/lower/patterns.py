@@ -56,6 +56,13 @@ def read_pattern(parsed: Parsed, node: ast.expr, declared: Collection[str], boun
     items = []
     for element in node.elts:
         value = element.value if isinstance(element, ast.Starred) else element
+        if (
+            isinstance(value, ast.UnaryOp)
+            and isinstance(value.op, ast.USub)
+            and isinstance(value.operand, ast.Constant)
+        ):
+            hint = "write _ for any one dim, or *_ for any number of them; dynamic dims always pass"
+            raise parsed.error(value, "pattern", f"no tensor has a dim of {ast.unparse(value)}", hint)
         is_new = isinstance(value, ast.Name) and value.id not in declared and value.id.isascii()
         items.append(Item(value, value is not element, value.id if isinstance(value, ast.Name) and is_new else None))
     if len(_open_runs(items)) > 1:  # a run that an earlier input bound has a length, and can be compared

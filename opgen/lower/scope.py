@@ -12,7 +12,7 @@ from opgen.diagnostics import Diagnostic, Span, SpecError, fault
 from opgen.expr.build import on_chips
 from opgen.expr.check import Checker
 from opgen.expr.names import Names, Typing
-from opgen.expr.nodes import INDEX, SOC, Cond, Const, Expr, Ref, anything, children
+from opgen.expr.nodes import INDEX, SOC, Cond, Const, Expr, Ref, anything, children, walk
 from opgen.expr.parse import Parsed
 from opgen.expr.simplify import simplify
 from opgen.expr.types import CHIP, NOTHING, SHAPE, Type
@@ -87,8 +87,10 @@ def chosen_by_chip(values: PerChip[Expr], socs: Sequence[str]) -> Expr:
 
 
 class Scope(Names):
-    def __init__(self, socs: tuple[str, ...]) -> None:
+    def __init__(self, socs: tuple[str, ...], inherits: bool = False) -> None:
+        """Expressions that are inherited may name chips beyond `socs`."""
         self.socs = socs
+        self._inherits = inherits
         self.lets: dict[str, Expr] = {}
         self.errors: list[Diagnostic] = []
         self.contents: Callable[[set[Ref], Span], Type] = super().read_contents
@@ -152,10 +154,18 @@ class Scope(Names):
             self.report_unguarded(checker.unguarded)
         else:
             context.needs.update(checker.unguarded)
+        if not self._inherits:
+            self._refuse_other_chips(expr, parsed, node)
         expr = simplify(expr, self._known)
         if excess := self.excess(expr):
             raise parsed.error(node, "limit", excess)
         return expr
+
+    def _refuse_other_chips(self, expr: Expr, parsed: Parsed, node: ast.expr) -> None:
+        for part in walk(expr):
+            if isinstance(part, Const) and part.type == CHIP and part.value not in self.socs:
+                message = f"{part.value} is not among the spec's chips"
+                raise parsed.error(node, "unknown-chip", message, "add it to `socs`, or take it out here")
 
     def excess(self, expr: Expr) -> str:
         """Which limit an expression is past, if any."""

@@ -15,7 +15,7 @@ from opgen.spec.source import restated
 # The definition's class stands beside these names of CANN.
 _TAKEN = """
     OpDef OpParamDef OpAttrDef OpAICoreDef OpAICoreConfig Option Operator OK NULL EOF
-    INPUT OUTPUT ATTR REQUIRED OPTIONAL DYNAMIC IGNORE VIRTUAL
+    Input Output Attr AICore INPUT OUTPUT ATTR REQUIRED OPTIONAL DYNAMIC IGNORE VIRTUAL
 """
 CLASS_NAME_HINT = "name it in UpperCamelCase, and not after a type or macro of CANN"
 

@@ -34,6 +34,7 @@ def column(draft: Draft, tensor: TensorSubject, fact: int) -> Choices:
 def table_rules(draft: Draft, table: ChoiceTable) -> None:
     tensors = draft.columns
     for tensor in tensors:
+        _refuse_second_list(draft, tensor)
         dtype_set_rules(draft, table, tensor, column(draft, tensor, 0))
         format_rules(draft, table, tensor, column(draft, tensor, 1))
     cells = [(i, fact) for i, tensor in enumerate(tensors) for fact in (0, 1) if column(draft, tensor, fact)]
@@ -50,6 +51,16 @@ def table_rules(draft: Draft, table: ChoiceTable) -> None:
         message = ("no kernel takes ", *listed(named, "and"), f" together{chip}")
         condition = test("in_rows", Const(distinct, TABLE), *values)
         draft.add("dtypes", condition, message, Stage.DTYPES, rows[0].span, KERNEL_LAYERS, socs=socs, explained=True)
+
+
+def _refuse_second_list(draft: Draft, tensor: TensorSubject) -> None:
+    """An output's own `dtype` says what to infer. Any other key would only repeat its column or contradict it."""
+    declared = tensor.declared
+    own = {"dtype": declared.dtype if tensor.operand.role == "input" else {}, "format": declared.format}
+    for fact, (key, choices) in enumerate(own.items()):
+        if choices and column(draft, tensor, fact) and not draft.is_entry:
+            message = f"`dtypes` already gives the {key}s of '{tensor.name}'"
+            draft.scope.report(next(iter(choices.values()))[0].span, "conflict", message, f"remove this `{key}`")
 
 
 def _cell(tensor: TensorSubject, fact: int) -> Expr:

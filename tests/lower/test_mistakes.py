@@ -28,6 +28,31 @@ def second(keys):
 # "line:column+length id: message | hint"
 MISTAKES = {
     "unknown-name": (check("xx.rank > 1"), "7:15+2 unknown-name: 'xx' is not defined | did you mean 'x'?"),
+    "chip-outside-socs": (
+        check("soc != 'ascend910' or n > 0"),
+        "7:15+27 unknown-chip: ascend910 is not among the spec's chips | add it to `socs`, or take it out here",
+    ),
+    "range-with-a-dash": (
+        second("{dtype: x, rank: 1-8}"),
+        "5:23+3 bad-value: a count cannot be negative, but 1-8 is -7 | for a range, write {min: a, max: b}",
+    ),
+    "minus-one-for-any-dim": (
+        second("{dtype: x, shape: [-1]}"),
+        "5:25+2 pattern: no tensor has a dim of -1"
+        " | write _ for any one dim, or *_ for any number of them; dynamic dims always pass",
+    ),
+    "dtype-beside-a-table": (
+        PLAIN + "dtypes: [[int8, int8]]",
+        "3:21+7 conflict: `dtypes` already gives the dtypes of 'x' | remove this `dtype`",
+    ),
+    "too-few-kernel-args": (
+        PLAIN + "max_kernel_args: 1",
+        "5:18+1 never-holds: the rule max_kernel_args refuses every call",
+    ),
+    "no-blocks": (
+        PLAIN + "tiling: {block_dim: 0}",
+        "5:9+14 never-holds: the rule tiling.block_dim refuses every call",
+    ),
     "unknown-attribute": (
         check("x.ndim > 1"),
         "7:15+6 unknown-attribute: a tensor has no .ndim"
