@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from opgen.diagnostics import Span, fault
 from opgen.expr.build import all_of, length
-from opgen.expr.nodes import TRUE, Cond, Const, Expr, Ref, call, number, test
+from opgen.expr.nodes import TRUE, Call, Cond, Const, Expr, Loop, Ref, call, children, is_call, number, test
 from opgen.expr.show import show
 from opgen.expr.types import BOOL, FLOAT, INT, MAX_RANK, SHAPE
 from opgen.ir.kinds import Field, size_of
 from opgen.ir.operator import FormulaPlan, Tiling
 from opgen.ir.rules import Reads, Stage
 from opgen.lower.checks import let_value
-from opgen.lower.draft import Draft
-from opgen.lower.limits import kernel_args_rules, launch_size
+from opgen.lower.draft import Draft, TensorSubject
+from opgen.lower.limits import constant_max, kernel_args_rules, launch_size
 from opgen.lower.scope import ANYWHERE, chosen_by_chip
 from opgen.spec.model import FormulaTiling, Let, PerChip
 from opgen.spec.source import Source
@@ -61,16 +61,34 @@ def _field(draft: Draft, let: Let, fields: list[Field], data: list[tuple[str, Re
         raise fault(let.span, "type", f"the tiling data cannot hold a {value.type}", hint)
     draft.add(id, test("known", ref), [f"the tiling field {let.name} has no value"], Stage.TILING, let.span)
     doc = show(value)
+    capacity = (_most_items(draft, value) or MAX_RANK) if value.type == SHAPE else 1
     if value.type == SHAPE:
-        message = (f"the tiling field {let.name} has ", length(ref), f" items, but holds at most {MAX_RANK}")
-        draft.add(f"{id}.size", test("<=", length(ref), number(MAX_RANK)), message, Stage.TILING, let.span)
+        message = (f"the tiling field {let.name} has ", length(ref), f" items, but holds at most {capacity}")
+        draft.add(f"{id}.size", test("<=", length(ref), number(capacity)), message, Stage.TILING, let.span)
         fields.append(Field(f"{let.name}_count", "int64_t", 1, f"How many items of {let.name} are in use."))
         data.append((f"{let.name}_count", scope.add_let(f"data.{let.name}.count", length(ref))))
-    fields.append(
-        Field(let.name, "float" if value.type == FLOAT else "int64_t", MAX_RANK if value.type == SHAPE else 1, doc)
-    )
+    fields.append(Field(let.name, "float" if value.type == FLOAT else "int64_t", capacity, doc))
     data.append((let.name, ref))
     return ref
+
+
+def _most_items(draft: Draft, items: Expr) -> int | None:
+    """The stated limit of the list operand, attr or contents that `items` runs over, if it is above a shape's."""
+    if definition := isinstance(items, Ref) and draft.scope.definition(items):
+        return _most_items(draft, definition)
+    if isinstance(items, Loop) and len(items.clauses) == 1:
+        return min(filter(None, (_most_items(draft, each) for each in items.clauses[0].sources)), default=None)
+    if isinstance(items, Call) and items.function in ("offsets", "shapes"):
+        return _most_items(draft, items.args[0])
+    for subject in draft.subjects():
+        contents = isinstance(subject, TensorSubject) and is_call(items, "value") and children(items) == (subject.ref,)
+        if contents or items == subject.ref:
+            limits = (
+                subject.declared.numel if contents and isinstance(subject, TensorSubject) else subject.declared.list
+            )
+            by_chip = constant_max(draft, limits, subject.whole)
+            return max(MAX_RANK, *by_chip.values()) if len(by_chip) == len(draft.socs) else None
+    return None
 
 
 def _key(draft: Draft, tiling: FormulaTiling) -> Expr:

@@ -293,3 +293,20 @@ def test_config_is_per_chip(probe):
     assert probe.operator.config["ascend910b"]["DynamicFormat"] is False
     assert "opFile.value" not in probe.operator.config["ascend910b"]
     assert probe.operator.config["ascend950"]["opFile.value"] == "operands_apt"
+
+
+@pytest.mark.parametrize(
+    ("inputs", "field", "capacity"),
+    [
+        ("{x: {dtype: float16, list: {max: 50}}}", "[t.numel for t in x]", 50),
+        ("{x: {dtype: float16, list: {max: 50}}}", "offsets([t.numel for t in x if t.rank > 0])", 50),
+        ("{x: {dtype: float16, list: {max: 4}}}", "[t.numel for t in x]", 25),
+        ("{x: {dtype: float16, list: true}}", "[t.numel for t in x]", 25),
+        ("{x: {dtype: int64, numel: {max: 100}}}", "x.value", 100),
+        ("{x: {dtype: int64, numel: {max: 100}}}", "x.shape", 25),
+    ],
+)
+def test_a_list_field_holds_all_that_its_operand_may_have(inputs, field, capacity):
+    outputs = "outputs: {y: {dtype: float16, shape: [1]}}"
+    probe = Probe(f"op: A\nsocs: [ascend910b]\ninputs: {inputs}\n{outputs}\ntiling: {{data: {{items: '{field}'}}}}")
+    assert [each.count for each in probe.operator.tiling.fields] == [1, capacity]
