@@ -80,6 +80,11 @@ public:
         if (!items.Known() || !dtype.Known()) {
             return Undecided<ApiTensor>(items, dtype);
         }
+        for (int64_t i = 0; i < items.Size(); ++i) {
+            if (!Fits(Passed(items.At(i)), dtype.Value())) {
+                return ApiTensor::Fail("a number does not fit the dtype in which it is passed on");
+            }
+        }
         const auto* const array = Passed(items);
         return Taken(array != nullptr ? executor_->ConvertToTensor(array, dtype.Value()) : nullptr);
     }
@@ -132,6 +137,20 @@ private:
             view->SetOriginalFormat(ge::FORMAT_ND);
         }
         return view;
+    }
+
+    // CANN would cut an int down to a narrower dtype without a word.
+    template <class Plain>
+    static bool Fits(Plain value, ge::DataType dtype)
+    {
+        const DTypeFacts& facts = FactsOf(dtype);
+        if constexpr (std::is_same_v<Plain, int64_t>) {
+            if (facts.integral && dtype != ge::DT_BOOL) {
+                const int64_t above = value >> Min(facts.bits - (facts.isUnsigned ? 0 : 1), 63).Value();
+                return above == 0 || (above == -1 && !facts.isUnsigned);
+            }
+        }
+        return true;
     }
 
     // An absent argument is passed as null.

@@ -14,6 +14,12 @@ class DType(NamedTuple):
     bits: int  # 0 if elements have no fixed size
     category: Category
 
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """The least and the greatest value of an integer dtype."""
+        least = 0 if self.name.startswith("uint") else -(2 ** (self.bits - 1))
+        return least, least + 2**self.bits - 1
+
 
 DTYPES = {
     dtype.name: dtype

@@ -52,7 +52,7 @@ def elements(values: Sequence[Any], dtype: str) -> list[str]:
         return [f"0x{_half_bits(each, dtype):04X}" for each in values]
     if dtype in ("float32", "float64"):
         return [_real(each, _HOST_TYPES[dtype]) for each in values]
-    return [cpp.literal(int(each), INT) + "U" * (each >= 2**63) for each in values]
+    return [f"{int(each)}U" if each >= 2**63 else cpp.literal(int(each), INT) for each in values]
 
 
 def _half_bits(value: float, dtype: str) -> int:

@@ -51,6 +51,8 @@ def comment(text: str) -> str:
 def literal(value: Any, type: Type) -> str:
     if type.item is not None:
         return "{" + ", ".join(literal(each, type.item) for each in value) + "}"
+    if type == INT and 2**32 < value < INT_MAX and value.bit_count() == 1:
+        return f"(INT64_C(1) << {value.bit_length() - 1})"
     if type == INT:
         return {INT_MIN: "INT64_MIN", INT_MAX: "INT64_MAX"}.get(value, str(value))
     if type == FLOAT:

@@ -24,6 +24,7 @@ def facts() -> dict[str, Any]:
                 "bits": dtype.bits,
                 "level": promotion.LEVELS[dtype.category],
                 "integral": "true" if dtype.category in ("bool", "integer") else "false",
+                "unsigned": "true" if dtype.category == "integer" and dtype.bounds[0] == 0 else "false",
                 "promotes": order.index(dtype.name) if dtype.name in order else -1,
             }
             for dtype in every

@@ -13,7 +13,7 @@ from opgen.expr.parse import Parsed
 from opgen.expr.show import show
 from opgen.lower.in_place import sharing_choices
 from opgen.lower.operator import Core
-from opgen.lower.renaming import Renaming, unused_name
+from opgen.lower.renaming import PRESENCE, Renaming, unused_name
 from opgen.lower.scope import spelled
 from opgen.spec.model import Attr, Broadcast, Check, Entry, Interface, Let, Limits, Param, PerChip, Row, Tensor
 from opgen.spec.source import Source, restated
@@ -62,9 +62,16 @@ class Inheritance:
                 if self.launches_once and isinstance(operand, Attr) and (text := self._unmapped_attr(operand)):
                     replacements[spelled(name)] = text
             elif isinstance(operand, Tensor) and isinstance(param.own, Attr):
-                values = spelled(param.name) if param.own.list else f"[{spelled(param.name)}]"
+                single = spelled(param.name) + ".value" * (param.own.type == "scalar")
+                values = spelled(param.name) if param.own.list else f"[{single}]"
                 count = f"len({values})" if param.own.list else "1"
-                facts = {"value": values, "numel": count, "rank": "1", "shape": f"[{count}]"}
+                facts = {
+                    "value": values,
+                    "numel": count,
+                    "rank": "1",
+                    "shape": f"[{count}]",
+                    PRESENCE: spelled(param.name),
+                }
                 accessors |= {(spelled(name), fact): text for fact, text in facts.items()}
             else:
                 replacements[spelled(name)] = spelled(param.name)

@@ -13,6 +13,7 @@ from opgen.diagnostics import Span, SpecError, fault
 from opgen.expr.parse import Parsed, split_message
 from opgen.spec.source import Source, restated
 
+PRESENCE = "is"  # the accessor whose text `name is None` tests
 _WORD = re.compile(r"\w+")
 # Each loop variable in scope, and what it is now called.
 _Bound = Mapping[str, str]
@@ -106,6 +107,10 @@ class _Rewriter:
                 name not in bound and name in renaming.presence
             ):
                 return ast.Constant(renaming.presence[name] == isinstance(op, ast.IsNot))
+            case ast.Compare(ast.Name(id=name), [ast.Is() | ast.IsNot()] as ops, none) if (
+                name not in bound and (name, PRESENCE) in renaming.accessors
+            ):
+                return ast.Compare(_expression(renaming.accessors[name, PRESENCE]), ops, none)
             case ast.Call(function, args, keywords):  # a name that is called is a builtin
                 return ast.Call(function, self._visit(args, bound), keywords)
             case ast.UnaryOp(ast.Not() as op, operand):

@@ -8,9 +8,10 @@ from functools import cached_property
 from math import prod
 from typing import Any
 
+from opgen.cann.dtypes import DTYPES
 from opgen.cann.stock import STOCK
 from opgen.expr import nodes
-from opgen.expr.types import MAX_RANK, SCALAR
+from opgen.expr.types import INT, MAX_RANK, SCALAR, innermost
 from opgen.ir import programs
 from opgen.ir.operands import Operand
 from opgen.ir.operator import Entry
@@ -24,6 +25,7 @@ from opgen.reference.values import ABSENT, Fault, Value, is_known
 
 NOT_LAUNCHED = Fault("an l0 function failed")
 WRONG_COUNT = Fault("the launches give another number of tensors")
+TOO_WIDE = Fault("a number does not fit the dtype in which it is passed on")
 # What a hand-written l0 function returns: nothing is known of it.
 _FOREIGN = View((), Tensor((), "undefined"), on_host=False)
 
@@ -102,6 +104,10 @@ class _Queue:
         if node.function == "cast" and node.args[0].type != SCALAR:
             return self._cast(value, dtype)
         items = value if isinstance(value, tuple) else (getattr(value, "value", value),)
+        if innermost(node.args[0].type) == INT and DTYPES[dtype].category == "integer":
+            least, most = DTYPES[dtype].bounds
+            if not all(least <= each <= most for each in items):
+                return TOO_WIDE
         shape = () if node.function == "cast" else (len(items),)
         return View(shape, Tensor(shape, dtype, value=items))
 

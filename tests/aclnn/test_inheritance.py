@@ -275,3 +275,30 @@ def test_stock_functions_take_negative_axes_and_one_unknown_dim(composed):
 def test_a_manual_entry_has_its_guards(composed):
     statuses = [composed.run(api("Manual", self=each)).status for each in (tensor(2), tensor(2, 2), None)]
     assert statuses == [0, 161002, 161001]
+
+
+def test_a_check_on_optional_contents_is_inherited_by_an_optional_array(tmp_path):
+    text = """
+inputs: {x: {dtype: float32, shape: [B, T]}, lens: {optional: true, dtype: int64, shape: [B]}}
+checks: [{id: lens_fit, when: "lens is not None", require: "all(n <= T for n in lens.value)"}]
+outputs: {y: {dtype: x, shape: x.shape}}
+aclnn: {Probe: {params: {self: x, lengths: {like: lens, type: int, list: true}, out: y}}}
+"""
+    probe = engines_of(tmp_path, HEAD + text)
+    calls = [api("Probe", self=tensor(2, 3), lengths=each, out=tensor(2, 3)) for each in (None, [3, 1], [4, 1], [1])]
+    assert [probe.evaluate(each).rule for each in calls] == [None, None, "lens_fit", "lengths.list.size"]
+
+
+def test_a_check_on_contents_is_inherited_by_a_scalar(tmp_path):
+    text = """
+inputs: {x: {dtype: float32}, weight: {dtype: float32, numel: 1}}
+checks: [{id: positive, require: "weight.value[0] > 0"}]
+outputs: {y: {dtype: x, shape: x.shape}}
+aclnn:
+  Probe:
+    params: {self: x, w: {like: weight, type: scalar}, out: y}
+    run: {out: "Probe(self, cast(w, float32))"}
+"""
+    probe = engines_of(tmp_path, HEAD + text)
+    calls = [api("Probe", self=tensor(2), w={"scalar": each, "dtype": "float32"}, out=tensor(2)) for each in (0.5, -1)]
+    assert [probe.evaluate(each).rule for each in calls] == [None, "positive"]

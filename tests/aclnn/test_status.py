@@ -7,7 +7,7 @@ import pytest
 from opgen.cann.dtypes import DTYPES
 from opgen.cases.read import read_call
 from opgen.harness import runner
-from tests.aclnn.library import CHIPS, api, engines, tensor
+from tests.aclnn.library import CHIPS, api, engines, engines_of, tensor
 
 ONE = {"scalar": 1, "dtype": "int64"}
 PAIR = {"self": tensor(2, 3), "other": tensor(3)}
@@ -170,3 +170,21 @@ def test_no_pair_of_dtypes_is_accepted_and_then_refused_by_a_launch(name, soc):
 
 def level(dtype):
     return (DTYPES[dtype].category == "complex", DTYPES[dtype].category == "float", DTYPES[dtype].bits)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "least", "most"), [("int32", -(2**31), 2**31 - 1), ("uint8", 0, 255), ("uint64", 0, 2**63 - 1)]
+)
+def test_an_int_is_never_cut_down_to_the_dtype_of_its_input(tmp_path, dtype, least, most):
+    text = f"""
+op: Probe
+socs: [ascend910b]
+inputs: {{x: {{dtype: float32}}, shifts: {{dtype: {dtype}, rank: 1}}}}
+outputs: {{y: {{dtype: x, shape: x.shape}}}}
+tiling: {{data: {{last: "shifts.value[-1]"}}}}
+aclnn: {{Probe: {{params: {{self: x, shifts: {{like: shifts, type: int, list: true}}, out: y}}}}}}
+"""
+    probe = engines_of(tmp_path, text)
+    for value in (least - 1, least, most, min(most + 1, 2**63 - 1)):
+        outcome = probe.run(api("Probe", self=tensor(2), shifts=[0, value], out=tensor(2)))
+        assert outcome.status == (0 if least <= value <= most else 161002)

@@ -152,12 +152,12 @@ OPGEN_HOT ge::graphStatus CheckActULQClampMaxGradTiling(gert::TilingContext* con
                 Text(clampMaxGrad.Shape()).c_str(), Text(clampMaxGradShape).c_str()),
         return ge::GRAPH_FAILED);
     // tiling.y_grad.size
-    OP_CHECK_IF(Violates(yGrad.Numel() <= 72057594037927936),
+    OP_CHECK_IF(Violates(yGrad.Numel() <= (INT64_C(1) << 56)),
                 OP_LOGE(context,
                         "ActULQClampMaxGrad: reduce tiling needs y_grad (%s) to have at most 2^56 elements%s [rule "
                         "tiling.y_grad.size]",
                         Text(yGrad.Shape()).c_str(),
-                        Text::Failure(yGrad.Numel() <= 72057594037927936, "y_grad.numel <= 72057594037927936",
+                        Text::Failure(yGrad.Numel() <= (INT64_C(1) << 56), "y_grad.numel <= 72057594037927936",
                                       "y_grad.numel", yGrad.Numel())
                             .c_str()),
                 return ge::GRAPH_FAILED);

@@ -169,12 +169,12 @@ static aclnnStatus CheckAclnnInplaceAddcmul(const aclTensor* selfRefArg, const a
                         Text(tensor2.Shape()).c_str()),
                 return ACLNN_ERR_PARAM_INVALID);
     // tiling.selfRef.size
-    OP_CHECK_IF(Violates(selfRef.Numel() <= 72057594037927936),
+    OP_CHECK_IF(Violates(selfRef.Numel() <= (INT64_C(1) << 56)),
                 OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                         "aclnnInplaceAddcmul: broadcast tiling needs selfRef (%s) to have at most 2^56 elements%s "
                         "[rule tiling.selfRef.size]",
                         Text(selfRef.Shape()).c_str(),
-                        Text::Failure(selfRef.Numel() <= 72057594037927936, "selfRef.numel <= 72057594037927936",
+                        Text::Failure(selfRef.Numel() <= (INT64_C(1) << 56), "selfRef.numel <= 72057594037927936",
                                       "selfRef.numel", selfRef.Numel())
                             .c_str()),
                 return ACLNN_ERR_PARAM_INVALID);

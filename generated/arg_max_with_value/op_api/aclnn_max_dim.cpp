@@ -148,22 +148,22 @@ static aclnnStatus CheckAclnnMaxDim(const aclTensor* selfArg, int64_t dimArg, bo
                 return ACLNN_ERR_PARAM_INVALID);
     // tiling.self.size
     OP_CHECK_IF(
-        Violates(self.Numel() <= 72057594037927936),
+        Violates(self.Numel() <= (INT64_C(1) << 56)),
         OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                 "aclnnMaxDim: reduce tiling needs self (%s) to have at most 2^56 elements%s [rule tiling.self.size]",
                 Text(self.Shape()).c_str(),
-                Text::Failure(self.Numel() <= 72057594037927936, "self.numel <= 72057594037927936", "self.numel",
+                Text::Failure(self.Numel() <= (INT64_C(1) << 56), "self.numel <= 72057594037927936", "self.numel",
                               self.Numel())
                     .c_str()),
         return ACLNN_ERR_PARAM_INVALID);
     // tiling.indices.size
     OP_CHECK_IF(
-        Violates(indices.Numel() <= 72057594037927936),
+        Violates(indices.Numel() <= (INT64_C(1) << 56)),
         OP_LOGE(
             ACLNN_ERR_PARAM_INVALID,
             "aclnnMaxDim: reduce tiling needs indices (%s) to have at most 2^56 elements%s [rule tiling.indices.size]",
             Text(indices.Shape()).c_str(),
-            Text::Failure(indices.Numel() <= 72057594037927936, "indices.numel <= 72057594037927936", "indices.numel",
+            Text::Failure(indices.Numel() <= (INT64_C(1) << 56), "indices.numel <= 72057594037927936", "indices.numel",
                           indices.Numel())
                 .c_str()),
         return ACLNN_ERR_PARAM_INVALID);

@@ -156,20 +156,20 @@ OPGEN_HOT ge::graphStatus CheckArgMaxWithValueTiling(gert::TilingContext* contex
                 return ge::GRAPH_FAILED);
     // tiling.x.size
     OP_CHECK_IF(
-        Violates(x.Numel() <= 72057594037927936),
+        Violates(x.Numel() <= (INT64_C(1) << 56)),
         OP_LOGE(context,
                 "ArgMaxWithValue: reduce tiling needs x (%s) to have at most 2^56 elements%s [rule tiling.x.size]",
                 Text(x.Shape()).c_str(),
-                Text::Failure(x.Numel() <= 72057594037927936, "x.numel <= 72057594037927936", "x.numel", x.Numel())
+                Text::Failure(x.Numel() <= (INT64_C(1) << 56), "x.numel <= 72057594037927936", "x.numel", x.Numel())
                     .c_str()),
         return ge::GRAPH_FAILED);
     // tiling.indice.size
-    OP_CHECK_IF(Violates(Prod(Each(indiceShape)) <= 72057594037927936),
+    OP_CHECK_IF(Violates(Prod(Each(indiceShape)) <= (INT64_C(1) << 56)),
                 OP_LOGE(context,
                         "ArgMaxWithValue: reduce tiling needs indice (%s) to have at most 2^56 elements%s [rule "
                         "tiling.indice.size]",
                         Text(indice.Shape()).c_str(),
-                        Text::Failure(Prod(Each(indiceShape)) <= 72057594037927936,
+                        Text::Failure(Prod(Each(indiceShape)) <= (INT64_C(1) << 56),
                                       "prod(indice.shape) <= 72057594037927936", "indice.shape", indiceShape)
                             .c_str()),
                 return ge::GRAPH_FAILED);

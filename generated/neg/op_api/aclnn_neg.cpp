@@ -107,11 +107,11 @@ static aclnnStatus CheckAclnnNeg(const aclTensor* selfArg, aclTensor* outArg)
                 return ACLNN_ERR_PARAM_INVALID);
     // tiling.out.size
     OP_CHECK_IF(
-        Violates(out.Numel() <= 72057594037927936),
+        Violates(out.Numel() <= (INT64_C(1) << 56)),
         OP_LOGE(ACLNN_ERR_PARAM_INVALID,
                 "aclnnNeg: elementwise tiling needs out (%s) to have at most 2^56 elements%s [rule tiling.out.size]",
                 Text(out.Shape()).c_str(),
-                Text::Failure(out.Numel() <= 72057594037927936, "out.numel <= 72057594037927936", "out.numel",
+                Text::Failure(out.Numel() <= (INT64_C(1) << 56), "out.numel <= 72057594037927936", "out.numel",
                               out.Numel())
                     .c_str()),
         return ACLNN_ERR_PARAM_INVALID);

@@ -101,20 +101,20 @@ OPGEN_HOT ge::graphStatus CheckReduceMeanTiling(gert::TilingContext* context, Re
                         Text(x.Shape()).c_str()),
                 return ge::GRAPH_FAILED);
     // tiling.x.size
-    OP_CHECK_IF(Violates(x.Numel() <= 72057594037927936),
+    OP_CHECK_IF(Violates(x.Numel() <= (INT64_C(1) << 56)),
                 OP_LOGE(context,
                         "ReduceMean: reduce tiling needs x (%s) to have at most 2^56 elements%s [rule tiling.x.size]",
                         Text(x.Shape()).c_str(),
-                        Text::Failure(x.Numel() <= 72057594037927936, "x.numel <= 72057594037927936", "x.numel",
+                        Text::Failure(x.Numel() <= (INT64_C(1) << 56), "x.numel <= 72057594037927936", "x.numel",
                                       x.Numel())
                             .c_str()),
                 return ge::GRAPH_FAILED);
     // tiling.y.size
-    OP_CHECK_IF(Violates(Prod(Each(yShape)) <= 72057594037927936),
+    OP_CHECK_IF(Violates(Prod(Each(yShape)) <= (INT64_C(1) << 56)),
                 OP_LOGE(context,
                         "ReduceMean: reduce tiling needs y (%s) to have at most 2^56 elements%s [rule tiling.y.size]",
                         Text(y.Shape()).c_str(),
-                        Text::Failure(Prod(Each(yShape)) <= 72057594037927936, "prod(y.shape) <= 72057594037927936",
+                        Text::Failure(Prod(Each(yShape)) <= (INT64_C(1) << 56), "prod(y.shape) <= 72057594037927936",
                                       "y.shape", yShape)
                             .c_str()),
                 return ge::GRAPH_FAILED);

@@ -55,11 +55,11 @@ OPGEN_HOT ge::graphStatus CheckSigmoidTiling(gert::TilingContext* context, Sigmo
                         Text(y.Shape()).c_str(), Text(yShape).c_str()),
                 return ge::GRAPH_FAILED);
     // tiling.y.size
-    OP_CHECK_IF(Violates(Prod(Each(yShape)) <= 72057594037927936),
+    OP_CHECK_IF(Violates(Prod(Each(yShape)) <= (INT64_C(1) << 56)),
                 OP_LOGE(context,
                         "Sigmoid: elementwise tiling needs y (%s) to have at most 2^56 elements%s [rule tiling.y.size]",
                         Text(y.Shape()).c_str(),
-                        Text::Failure(Prod(Each(yShape)) <= 72057594037927936, "prod(y.shape) <= 72057594037927936",
+                        Text::Failure(Prod(Each(yShape)) <= (INT64_C(1) << 56), "prod(y.shape) <= 72057594037927936",
                                       "y.shape", yShape)
                             .c_str()),
                 return ge::GRAPH_FAILED);

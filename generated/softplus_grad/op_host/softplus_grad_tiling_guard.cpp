@@ -115,12 +115,12 @@ OPGEN_HOT ge::graphStatus CheckSoftplusGradTiling(gert::TilingContext* context, 
                         Text(backprops.Shape()).c_str(), Text(backpropsShape).c_str()),
                 return ge::GRAPH_FAILED);
     // tiling.backprops.size
-    OP_CHECK_IF(Violates(Prod(Each(backpropsShape)) <= 72057594037927936),
+    OP_CHECK_IF(Violates(Prod(Each(backpropsShape)) <= (INT64_C(1) << 56)),
                 OP_LOGE(context,
                         "SoftplusGrad: broadcast tiling needs backprops (%s) to have at most 2^56 elements%s [rule "
                         "tiling.backprops.size]",
                         Text(backprops.Shape()).c_str(),
-                        Text::Failure(Prod(Each(backpropsShape)) <= 72057594037927936,
+                        Text::Failure(Prod(Each(backpropsShape)) <= (INT64_C(1) << 56),
                                       "prod(backprops.shape) <= 72057594037927936", "backprops.shape", backpropsShape)
                             .c_str()),
                 return ge::GRAPH_FAILED);

@@ -226,12 +226,12 @@ static aclnnStatus CheckAclnnSplitTensor(const aclTensor* selfArg, uint64_t spli
     }
     // tiling.self.size
     OP_CHECK_IF(
-        Violates(self.Numel() <= 72057594037927936),
+        Violates(self.Numel() <= (INT64_C(1) << 56)),
         OP_LOGE(
             ACLNN_ERR_PARAM_INVALID,
             "aclnnSplitTensor: split tiling needs self (%s) to have at most 2^56 elements%s [rule tiling.self.size]",
             Text(self.Shape()).c_str(),
-            Text::Failure(self.Numel() <= 72057594037927936, "self.numel <= 72057594037927936", "self.numel",
+            Text::Failure(self.Numel() <= (INT64_C(1) << 56), "self.numel <= 72057594037927936", "self.numel",
                           self.Numel())
                 .c_str()),
         return ACLNN_ERR_PARAM_INVALID);

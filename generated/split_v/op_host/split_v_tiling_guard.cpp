@@ -205,11 +205,11 @@ OPGEN_HOT ge::graphStatus CheckSplitVTiling(gert::TilingContext* context, SplitV
                     return ge::GRAPH_FAILED);
     }
     // tiling.x.size
-    OP_CHECK_IF(Violates(x.Numel() <= 72057594037927936),
+    OP_CHECK_IF(Violates(x.Numel() <= (INT64_C(1) << 56)),
                 OP_LOGE(context,
                         "SplitV: split tiling needs x (%s) to have at most 2^56 elements%s [rule tiling.x.size]",
                         Text(x.Shape()).c_str(),
-                        Text::Failure(x.Numel() <= 72057594037927936, "x.numel <= 72057594037927936", "x.numel",
+                        Text::Failure(x.Numel() <= (INT64_C(1) << 56), "x.numel <= 72057594037927936", "x.numel",
                                       x.Numel())
                             .c_str()),
                 return ge::GRAPH_FAILED);
