@@ -72,6 +72,16 @@ private:
     const aclScalar* scalar_ = nullptr;
 };
 
+// Rules read it as a float, but it is passed on whole.
+class ApiFloat : public Float {
+public:
+    explicit ApiFloat(double number) : Float(static_cast<float>(number)), number_(number) {}
+    const double& Raw() const { return number_; }
+
+private:
+    double number_;
+};
+
 template <class T, class Stored, class AclArray>
 Array<T, Stored> ArrayArgument(const AclArray* array)
 {
@@ -110,9 +120,9 @@ inline Bool Argument(bool flag)
 {
     return flag;
 }
-inline Float Argument(double number)
+inline ApiFloat Argument(double number)
 {
-    return static_cast<float>(number);
+    return ApiFloat(number);
 }
 inline DType Argument(ge::DataType dtype)
 {

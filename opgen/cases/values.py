@@ -162,7 +162,7 @@ def read_value(value: Any, operand: Operand, ctype: str | None = None) -> Any:
             for each in read_list(value, name, MAX_VALUES)
         )
     if kind in ("int", "uint"):
-        bits = int(width[0]) if (width := re.search(r"\d+", ctype or "64")) else 32
+        bits = int(width[0]) if (width := re.search(r"\d+", ctype or "64")) else 64 if "size_t" in str(ctype) else 32
         signed = kind == "int" and not re.search("uint|unsigned|size_t", ctype or "")
         number = _int(value, name, _limits(bits, True)[0], _limits(bits, signed)[1])
         return number if signed else number % 2**bits  # as C converts it

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from opgen.codegen import markdown
@@ -11,12 +11,13 @@ from opgen.expr.nodes import Call, Const, Expr, Ref, is_call, rewrite, walk
 from opgen.expr.show import show
 from opgen.expr.types import INT
 from opgen.ir.lets import reads_through
+from opgen.ir.operands import Operand
 from opgen.ir.operator import Contract, Entry
 from opgen.ir.rules import Reads, Rule, Stage
 
 _RANK_KEYS = ("rank", "rank.min", "rank.max")
 # The rules on a param that the parameter table or the return codes already state.
-_STATED = ("present", "dtype", "format", "shape.known", *_RANK_KEYS)
+_STATED = ("dtype", "format", "shape.known", *_RANK_KEYS)
 # What a rule with this key puts a bound on.
 _BOUNDED = {
     **dict.fromkeys(("list.min", "list.max", "list.size"), "length"),
@@ -46,24 +47,31 @@ class Constraint(NamedTuple):
 
 def page(entry: Entry) -> dict[str, Any]:
     contract, params = entry.contract, c_params(entry.params)
-    rules = [rule for rule in contract.rules if _is_constraint(rule)]
+    patterned = {each.name: each for each in contract.inputs if each.pattern}
+    rules = [rule for rule in contract.rules if _is_constraint(rule, patterned)]
     shown = [each for rule in rules for each in (rule.condition, rule.when) if each]
     shown += [part for rule in rules if _is_worded(rule) for part in rule.message if isinstance(part, Expr)]
     for table in (contract.dtypes, contract.formats):
         shown += {each: None for by_chip in table.values() for choices in by_chip.values() for each in choices}
+    matched = [rule for rule in contract.rules if _is_pattern_rule(rule, patterned)]
+    shown += [rule.condition for rule in matched]
     read = {ref.name for expr in shown for ref in reads_through(expr, contract.lets) if ref.space == "let"}
-    terms = {name: value for name, value in contract.lets.items() if name in read}
+    terms = {name: value for name, value in contract.lets.items() if name in read and name not in contract.dims}
     return {
         "api": entry.name,
         "summary": markdown.text(entry.summary),
         "chips": contract.socs,
         "params": params,
         "rows": [_row(param, contract) for param in params],
-        "updated": [each.name for each in contract.outputs if each.in_place],
+        "updated": [each.operand.name for each in params if _direction(each.operand, contract) == "both"],
+        "patterns": [
+            (markdown.code(each.name + "[index]" * each.is_list), markdown.code(each.pattern))
+            for each in patterned.values()
+        ],
         "constraints": [_constraint(rule, contract) for rule in rules],
         "terms": [markdown.code(f"{name} = {_spelled(terms[name], contract)}") for name in terms if "." not in name],
         "functions": {name for each in (*shown, *terms.values()) for name in _functions(each)},
-        "pointers": list(dict.fromkeys(_about(rule)[0] for rule in contract.rules if rule.null)),
+        "pointers": list(dict.fromkeys(_about(rule)[0] for rule in contract.rules if rule.null and not rule.when)),
         "has_list": any(param.operand.is_list for param in params),
     }
 
@@ -81,8 +89,18 @@ def _about(rule: Rule) -> tuple[str, str]:
     return subject, "" if rule.stage in (Stage.CHECKS, Stage.DIMS) else key
 
 
-def _is_constraint(rule: Rule) -> bool:
-    if rule.stage == Stage.CHIP:  # the chip itself, or an unsigned value's range
+def _is_pattern_rule(rule: Rule, patterned: Collection[str]) -> bool:
+    subject, key = _about(rule)
+    return subject in patterned and key in ("shape", "shape.rank")
+
+
+def _is_constraint(rule: Rule, patterned: Collection[str]) -> bool:
+    # The first is the chip itself or an unsigned value's range, and the second is what the patterns say together.
+    if rule.stage in (Stage.CHIP, Stage.DIMS) or _is_pattern_rule(rule, patterned):
+        return False
+    if rule.null:
+        return rule.when is not None and rule.each is None
+    if rule.id.endswith(".when") and isinstance(rule.condition, Call) and isinstance(rule.condition.args[0], Ref):
         return False
     return _about(rule)[1] not in _STATED and not is_call(rule.condition, "is_shape")
 
@@ -151,19 +169,23 @@ def _broadcast_names(formula: Expr, contract: Contract) -> list[str]:
     return [show(each) for each in tensors] if len(tensors) == len(value.args) else []
 
 
+def _direction(operand: Operand, contract: Contract) -> str:
+    written = any(each.ref == operand.ref for each in contract.outputs)
+    return "in" if not written else "out" if operand.role == "output" else "both"
+
+
 def _row(param: CParam, contract: Contract) -> dict[str, Any]:
     operand = param.operand
-    written = any(each.ref == operand.ref for each in contract.outputs)
     return {
         "name": operand.name,
         "type": param.type,
-        "direction": "in" if not written else "out" if operand.role == "output" else "both",
+        "direction": _direction(operand, contract),
         "optional": operand.optional,
         "unsigned": operand.kind == "uint",
         "doc": markdown.text(operand.doc),
         "dtypes": _choices(contract.dtypes.get(operand.ref, {}), contract),
         "formats": _choices(contract.formats.get(operand.ref, {}), contract),
-        "ranks": _ranks(operand.name, contract),
+        "ranks": _ranks(operand.name, contract) or ([] if operand.rank is None else [Line([], str(operand.rank))]),
     }
 
 

@@ -224,7 +224,8 @@ class ExpressionEmitter:
 
     def _conversion(self, node: Call) -> Code:
         value, dtype = node.args
-        if node.function == "host_tensor" and value.type.item is None:
+        is_float_param = isinstance(value, Ref) and value.space == "attr" and value.type == FLOAT
+        if node.function == "host_tensor" and value.type.item is None and not is_float_param:
             value = Call("list", (value,), Type("list", value.type))
         return self._apply(f"queue.{cpp.pascal_case(node.function)}", [self.argument(value), self.argument(dtype)])
 

@@ -9,7 +9,7 @@ from typing import Any
 from opgen.cann import promotion
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN
-from opgen.expr.nodes import FALSE, TRUE, Call, Cond, Const, Expr, Ref, map_children
+from opgen.expr.nodes import FALSE, TRUE, Call, Cond, Const, Expr, Ref, children, is_call, map_children
 from opgen.expr.types import BOOL, FLOAT, INT, INT_MAX, INT_MIN
 
 _FOLDS: dict[str, Callable[..., Any]] = {
@@ -72,6 +72,10 @@ def _fold(node: Call) -> Expr:
         choices = args[1]
         if isinstance(choices, Call) and choices.function == "list" and all(isinstance(c, Const) for c in choices.args):
             return Const(args[0] in choices.args, BOOL)
+    if function == "at" and is_call(args[0], "list") and args[1] == Const(0, INT):
+        items = children(args[0])
+        if len(items) == 1 and not is_call(items[0], "spread"):
+            return items[0]
     values = [arg.value for arg in args if isinstance(arg, Const) and arg.type != FLOAT]
     if function in _FOLDS and args and len(values) == len(args):
         result = _FOLDS[function](*values)

@@ -51,6 +51,7 @@ class Operand:
     span: Span = field(compare=False)
     optional: bool = False  # an input that may be absent, or an output with a `when`
     rank: int | None = None  # the only rank that the rules accept, if there is just one
+    pattern: str = field(default="", compare=False)  # an input's `shape` as written, if that names dims
     default: Any = None
     length_of: str | None = None
     in_place: bool = False

@@ -47,6 +47,7 @@ class Contract:
     # The choices that the spec lists for each tensor or scalar, by chip. Empty where any is taken.
     dtypes: Mapping[Ref, Mapping[str, tuple[Expr, ...]]]
     formats: Mapping[Ref, Mapping[str, tuple[Expr, ...]]]
+    dims: tuple[str, ...]  # the lets that the inputs' patterns bind
 
     @property
     def operands(self) -> tuple[Operand, ...]:

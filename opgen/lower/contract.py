@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -68,8 +69,9 @@ class Lowering:
     def _kind_rules(self, tensor: TensorSubject) -> None:
         draft, table = self.draft, self.table
         aliased = draft.is_entry and tensor.operand.in_place
-        # In a table, an output's `dtype` only says what is inferred, and an entry's param just repeats its column.
-        if not (column(draft, tensor, 0) and (tensor.operand.role == "output" or draft.is_entry)):
+        # Beside a table, only an entry's output can say more than its column: that it is the inferred dtype.
+        listed = column(draft, tensor, 0)
+        if not listed or (draft.is_entry and tensor.operand.role == "output" and table.dtypes(tensor) != listed):
             choice_rules(draft, table, tensor, mixed=aliased or tensor.name in self._mixed_lists)
         if tensor.declared.format or not (aliased or column(draft, tensor, 1)):
             format_rules(draft, table, tensor, table.formats(tensor))
@@ -134,6 +136,7 @@ class Lowering:
             tuple(self.results),
             {each.ref: choices for each in typed if (choices := self.dtype_choices(each))},
             {each.ref: column(draft, each, 1) or self.table.formats(each) for each in reversed(draft.tensors)},
+            tuple(self.shapes.binders),
         )
 
     def _without_idle_presence(self, rule: Rule, used: set[Ref]) -> Rule:
@@ -150,13 +153,14 @@ class Lowering:
     def _operand(self, subject: Subject) -> Operand:
         if not isinstance(subject, TensorSubject) or subject.operand.role == "output":
             return subject.operand
-        rank = limits.fixed_rank(self.draft, subject)
-        if rank is None and subject in self.shapes.patterns:
-            rank = patterns.fixed_rank(self.shapes.patterns[subject][1])
+        rank, written = limits.fixed_rank(self.draft, subject), ""
+        if subject in self.shapes.patterns:
+            parsed, pattern = self.shapes.patterns[subject]
+            rank = patterns.fixed_rank(pattern) if rank is None else rank
+            written = "" if isinstance(pattern, patterns.Whole) else ast.unparse(parsed.tree)
         dependent = subject.ref in self.read_contents or "value" in subject.operand.flags
-        return replace(
-            subject.operand, rank=rank if rank is None or rank <= MAX_RANK else None, value_dependent=dependent
-        )
+        rank = rank if rank is None or rank <= MAX_RANK else None
+        return replace(subject.operand, rank=rank, pattern=written, value_dependent=dependent)
 
     def _placed(self, rule: Rule) -> Rule | None:
         """The rule in the layers that can decide it, after the dims that it reads."""

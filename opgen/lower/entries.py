@@ -8,6 +8,7 @@ from dataclasses import replace
 from opgen.cann.promotion import size_of
 from opgen.diagnostics import Diagnostic, SpecError, did_you_mean, fault
 from opgen.expr.build import length, literal, read
+from opgen.expr.calls import article
 from opgen.expr.nodes import TRUE, Cond, Const, Expr, Launch, call, is_call, number, refs, walk
 from opgen.expr.simplify import simplify
 from opgen.expr.types import TENSOR
@@ -165,9 +166,7 @@ class _EntryLowering:
     def _argument(self, value: Expr, when: Expr | None, operand: Operand, param: Param) -> Expr:
         converted = as_input(value, operand, self._core.operator, param.own.span) if operand.role == "input" else value
         if converted is None or converted.type != operand.ref.type:
-            message = (
-                f"'{param.name}' cannot be passed as '{operand.name}', which is a {operand.kind.replace('_', ' ')}"
-            )
+            message = f"'{param.name}' cannot be passed as '{operand.name}', which is {article(operand.ref.type)}"
             raise fault(param.own.span, "type", message, "say what to launch with `run`")
         if operand.value_dependent and converted == value and operand.ref in self._read_contents():
             hint = "take its values as an array or a number: add `type: int`, and `list: true` for several"

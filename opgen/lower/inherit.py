@@ -151,11 +151,14 @@ class Inheritance:
     def _choices(self, tensor: Tensor, fact: int, output: bool) -> dict[str, tuple[Source, ...]]:
         """The renamed choices, or where they read something that the entry lacks, all that the rows hold."""
         written = self._chips(tensor.format if fact else tensor.dtype)
+        # One launch makes only the inferred dtype, and a cast from it would be another computation.
+        inferred = output and not fact and self.launches_once
+        written = {soc: choices[:1] for soc, choices in written.items()} if inferred else written
         renamed = {choice: self._choice(choice) for choices in written.values() for choice in choices}
         in_table = bool(self._op.rows) and (
             not fact or any(cell[1] for rows in self._op.rows.values() for cell in rows[0].cells)
         )
-        if all(renamed.values()) and not (in_table and (output or not written)):
+        if all(renamed.values()) and not (in_table and (not written or (output and not inferred))):
             return {
                 soc: tuple(each for choice in choices if (each := renamed[choice])) for soc, choices in written.items()
             }
@@ -292,10 +295,20 @@ class Inheritance:
             and not {"dtype", "format"} & param.given
         ]
         rows = {
-            soc: tuple(Row(tuple(row.cells[position] for position, _ in kept), row.span) for row in own)
+            soc: tuple(
+                Row(tuple(row.cells[position] for position, _ in kept), row.span) for row in self._reachable(own)
+            )
             for soc, own in self._chips(self._op.rows).items()
         }
         return [name for _, name in kept], rows if kept else {}
+
+    def _reachable(self, rows: tuple[Row, ...]) -> list[Row]:
+        """Without the rows whose outputs one launch never makes, because an earlier row has the same inputs."""
+        if not self.launches_once or any(each.dtype for each in self._op.outputs):
+            return list(rows)
+        dtypes, count = [tuple(cell[0] for cell in row.cells) for row in rows], len(self._op.inputs)
+        first = {each[:count]: each for each in reversed(dtypes)}
+        return [row for row, each in zip(rows, dtypes, strict=True) if first[each[:count]] == each]
 
 
 def _only_dim(tensor: Tensor) -> Source | None:

@@ -52,9 +52,9 @@ def check_signature(spec: Spec) -> Iterator[Diagnostic]:
     if not is_class_name(op.text):
         yield Diagnostic(op.span, "name", f"'{op.text}' cannot be the name of an operator's class", CLASS_NAME_HINT)
     stem = Path(spec.path).stem
-    if stem.casefold() == "opgen_support" or re.search(r'["\\\x00-\x1f]|\?\?|^\.', stem):
+    if stem.casefold() == "opgen_support" or re.search(r'["\\\x00-\x1f\udc80-\udcff]|\?\?|^\.', stem):
         message = f"the file's name, '{stem}', cannot be that of a generated folder"
-        yield Diagnostic(op.span, "name", message, "rename the file")
+        yield Diagnostic(op.span, "name", message, "rename it, in UTF-8 and without quotes or backslashes")
     defined = "def" in spec.generate
     for tensor in (*interface.inputs, *interface.outputs):
         if defined and not tensor.dtype and not interface.rows:

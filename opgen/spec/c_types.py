@@ -8,6 +8,7 @@ from opgen.spec.nodes import shown
 from opgen.spec.source import Source
 
 _INTEGERS = ("int64_t", "int32_t", "int16_t", "int8_t", "int", "uint64_t", "uint32_t", "uint16_t", "uint8_t", "size_t")
+WIDER_THAN_INT64 = ("uint64_t", "size_t")
 _SINGLE = {
     "int": _INTEGERS,
     "uint": tuple(name for name in _INTEGERS if not name.startswith("int")),

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from opgen.spec.attrs import ATTR_FIELDS, build_attr, type_field
-from opgen.spec.c_types import check_c_type
+from opgen.spec.c_types import WIDER_THAN_INT64, check_c_type
 from opgen.spec.decode import (
     ATTR,
     OUTPUT,
@@ -98,6 +99,8 @@ def _build_param(key: Scalar, keys: tuple[bool, Values], reader: Reader) -> Para
         own = build_attr(key, values, reader)
     param = Param(own, given.intersection(values), like, out)
     ctype = ctype and check_c_type(ctype, own, _is_list(param, reader), reader)
+    if ctype and isinstance(own, Attr) and ctype.text.removeprefix("const ") in WIDER_THAN_INT64:
+        own = replace(own, type="uint")
     return Param(own, param.given, like, out, ctype)
 
 

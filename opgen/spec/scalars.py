@@ -64,7 +64,8 @@ def word(what: str, known: Collection[str], find: Callable[[str], str | None] | 
         found = text if text in known else find(text) if find else None
         if found is None:
             id = f"unknown-{what}" if find else "unknown-value"
-            raise reader.refuse(node, id, f"{shown(text)} is not a known {what}", options(text, known))
+            hint = f"write a list in brackets: [{text}]" if "," in text else options(text, known)
+            raise reader.refuse(node, id, f"{shown(text)} is not a known {what}", hint)
         return found
 
     return Kind(read, {"type": "string", "examples": list(known)} if find else {"enum": list(known)})

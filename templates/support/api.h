@@ -60,6 +60,16 @@ private:
     const aclScalar* scalar_ = nullptr;
 };
 
+// Rules read it as a float, but it is passed on whole.
+class ApiFloat : public Float {
+public:
+    explicit ApiFloat(double number) : Float(static_cast<float>(number)), number_(number) {}
+    const double& Raw() const { return number_; }
+
+private:
+    double number_;
+};
+
 template <class T, class Stored, class AclArray>
 Array<T, Stored> ArrayArgument(const AclArray* array)
 {
@@ -74,7 +84,7 @@ inline Array<Float, float> Argument(const aclFloatArray* array) { return ArrayAr
 inline Array<Bool, bool> Argument(const aclBoolArray* array) { return ArrayArgument<Bool, bool>(array); }
 inline String Argument(const char* text) { return text != nullptr ? String(text) : String::Fail(why::ABSENT); }
 inline Bool Argument(bool flag) { return flag; }
-inline Float Argument(double number) { return static_cast<float>(number); }
+inline ApiFloat Argument(double number) { return ApiFloat(number); }
 inline DType Argument(ge::DataType dtype) { return dtype; }
 inline DType Argument(aclDataType dtype) { return DTypeFromCode(dtype); }
 

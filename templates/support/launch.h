@@ -72,6 +72,11 @@ public:
         return Taken(array != nullptr ? executor_->ConvertToTensor(array, dtype.Value()) : nullptr);
     }
 
+    ApiTensor HostTensor(const ApiFloat& number, DType dtype) const
+    {
+        return dtype.Known() ? Taken(executor_->ConvertToTensor(&number.Raw(), 1, dtype.Value())) : Undecided<ApiTensor>(dtype);
+    }
+
     template <class Function, class... Args>
     auto Launch(Function function, const Args&... args) const
     {
@@ -158,6 +163,7 @@ private:
     }
 
     static int64_t Passed(Int value) { return value.Value(); }
+    static double Passed(const ApiFloat& number) { return number.Raw(); }
     static const aclTensor* Passed(const ApiTensor& tensor) { return tensor.Raw(); }
     static const aclScalar* Passed(const ApiScalar& scalar) { return scalar.Raw(); }
 

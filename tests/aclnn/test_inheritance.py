@@ -302,3 +302,21 @@ aclnn:
     probe = engines_of(tmp_path, HEAD + text)
     calls = [api("Probe", self=tensor(2), w={"scalar": each, "dtype": "float32"}, out=tensor(2)) for each in (0.5, -1)]
     assert [probe.evaluate(each).rule for each in calls] == [None, "positive"]
+
+
+@pytest.mark.parametrize(
+    "operands",
+    [
+        "inputs: {x: {dtype: float16}}\noutputs: {y: {dtype: [int8, int32], shape: x}}",
+        "inputs: {x: {}}\noutputs: {y: {shape: x}}\ndtypes: [[float16, int8], [float16, int32], [float32, int32]]",
+        "inputs: {x: {}}\noutputs: {y: {dtype: int8, shape: x}}\ndtypes: [[float16, int32], [float16, int8]]",
+    ],
+)
+def test_one_launch_is_never_cast_to_a_dtype_that_has_its_own_row(tmp_path, operands):
+    probe = engines_of(tmp_path, HEAD + operands + "\naclnn: {Probe: {params: {self: x, out: y}}}")
+    inferred, other = (
+        probe.evaluate(api("Probe", self=tensor(2, dtype="float16"), out=tensor(2, dtype=dtype)))
+        for dtype in ("int8", "int32")
+    )
+    assert [each.op for each in inferred.launches] == ["Probe", "ViewCopy"]
+    assert other.status == 161002

@@ -144,3 +144,29 @@ def test_an_edit_of_one_limit_changes_only_what_states_it(tmp_path):
         lines = difflib.unified_diff(before[path].splitlines(), after[path].splitlines(), n=0)
         (added,) = (line for line in lines if line.startswith("+") and not line.startswith("+++"))
         assert "tensors.rank.max" in added or "1–6" in added
+
+
+def test_a_page_states_patterns_as_written(tmp_path):
+    text = """
+op: Probe
+socs: [ascend910b]
+inputs: {a: {dtype: float32, shape: [M, K]}, b: {dtype: a, shape: ["*_", K, wide]}}
+attrs: {n: {type: int}, keep: {type: bool}}
+let: {wide: "2 * n"}
+outputs: {y: {dtype: a, shape: [M]}, z: {when: keep, dtype: a, shape: [K]}}
+aclnn: {Probe: {params: {self: a, other: b, n: n, keep: keep, out: y, kept: z}}}
+"""
+    page = page_of(engines_of(tmp_path, text), "aclnnProbe")
+    lines = texts(page, "p")
+    start = lines.index("self has the shape [M, K]")
+    assert lines[start : start + 7] == [
+        "self has the shape [M, K]",
+        "other has the shape [*_, K, wide]",
+        "kept.present: kept is not None when keep",
+        "out.shape.given: out has the shape [M]",
+        "kept.shape.given: kept has the shape [K] when keep",
+        "where:",
+        "wide = 2 * n",
+    ]
+    assert texts(page, "td")[6] == "2"
+    assert "One of self, other, out, workspaceSize, executor is a null pointer." in texts(page, "td")

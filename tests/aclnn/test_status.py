@@ -188,3 +188,22 @@ aclnn: {{Probe: {{params: {{self: x, shifts: {{like: shifts, type: int, list: tr
     for value in (least - 1, least, most, min(most + 1, 2**63 - 1)):
         outcome = probe.run(api("Probe", self=tensor(2), shifts=[0, value], out=tensor(2)))
         assert outcome.status == (0 if least <= value <= most else 161002)
+
+
+def test_wide_c_types_lose_nothing(tmp_path):
+    text = """
+op: Probe
+socs: [ascend910b]
+aclnn:
+  Probe:
+    params:
+      v: {type: float, ctype: double, max: 1}
+      n: {type: int, ctype: size_t}
+      out: {out: true, dtype: float64, shape: [1]}
+    run: {out: "cast(v, float64)"}
+"""
+    probe = engines_of(tmp_path, text)
+    out = tensor(1, dtype="float64")
+    assert list(probe.run(api("Probe", v=0.1, n=2**63 - 1, out=out)).values["out"]) == [0.1]
+    assert probe.run(api("Probe", v=0.1, n=2**63, out=out)).rule == "n.max"
+    assert probe.run(api("Probe", v=1.5, n=0, out=out)).rule == "v.max"

@@ -1,5 +1,7 @@
 """Where an entry finds the operators that it launches."""
 
+import os
+
 import pytest
 
 from opgen.diagnostics import SpecError
@@ -35,3 +37,9 @@ def test_only_beside_a_spec_elsewhere(tmp_path):
     write(tmp_path, "math/neg.yaml")
     with pytest.raises(SpecError, match="found no spec that describes 'Neg'"):
         load_library([str(tmp_path / "nn")]).operators()
+
+
+def test_a_file_name_that_is_not_utf8_is_refused(tmp_path):
+    (tmp_path / os.fsdecode("取反.yaml".encode("gbk"))).write_text(NEG)
+    with pytest.raises(SpecError, match="cannot be that of a generated folder"):
+        load_library([str(tmp_path)]).operators()
