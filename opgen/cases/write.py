@@ -34,12 +34,21 @@ def case_of(call: Call, contract: Contract) -> dict[str, Any]:
     case = {"op": call.target, "layer": call.layer, **({"soc": call.soc} if call.layer == "tiling" else {})}
     inputs = {each.name: call.args[each.name] for each in contract.inputs if call.args.get(each.name) is not None}
     attrs = {each.name: call.args.get(each.name) for each in contract.attrs if call.args.get(each.name) != each.default}
-    outputs = call.outputs
-    if call.layer != "tiling":  # inference reads only which outputs there are
-        outputs = {name: each and [{}] * len(each) for name, each in outputs.items() if not isinstance(each, Tensor)}
+    given = call.outputs.items()
+    if call.layer == "tiling":
+        outputs = {name: _output(each) for name, each in given}
+    else:  # inference reads only which outputs there are
+        outputs = {name: each and [{}] * len(each) for name, each in given if not isinstance(each, Tensor)}
     return case | {
         key: to_json(part) for key, part in (("inputs", inputs), ("attrs", attrs), ("outputs", outputs)) if part
     }
+
+
+def _output(value: Any) -> Any:
+    """A format that an output leaves out is inferred, so even ND is written."""
+    if isinstance(value, tuple):
+        return [_output(each) for each in value]
+    return value and {**to_json(value), "format": value.format}
 
 
 def result_of(outcome: Outcome) -> dict[str, Any]:
