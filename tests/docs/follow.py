@@ -18,9 +18,13 @@ def shell(command, folder, programs):
     return subprocess.run(command, shell=True, cwd=folder, env=environment, capture_output=True, text=True)
 
 
-def save(text, folder):
+def named(text, folder):
     """The block's first line names its file."""
-    (folder / text.split()[1]).write_text(text)
+    return folder / text.split()[1]
+
+
+def save(text, folder):
+    named(text, folder).write_text(text)
 
 
 def assert_shows(output, shown):
@@ -29,13 +33,31 @@ def assert_shows(output, shown):
     assert re.fullmatch(pattern, output, re.DOTALL), f"the page shows:\n{shown}\nthe command printed:\n{output}"
 
 
+def run(command, folder, programs):
+    """It must succeed, unless it says `# exit N`. Names in the words of `# exit N: words` must be printed."""
+    done = shell(command, folder, programs)
+    printed = done.stdout + done.stderr
+    status, words = said.groups("") if (said := re.search(r"# exit (\d)(?:: (.*))?", command)) else (0, "")
+    assert done.returncode == int(status), f"{command}\n{printed}"
+    for name in re.findall(r"\w+_[\w.]+|crash", words):
+        assert name in printed, f"{command}\n{printed}"
+    return done.stdout
+
+
 def follow(page, folder, programs):
+    """An `sh` block holds commands, a `console` block their output too, and any other a file.
+
+    Returns the files that the page created, as against those that it replaced.
+    """
+    created = []
     for language, text in blocks(page):
-        if language != "console":
+        if language == "sh":
+            for command in text.splitlines():
+                run(command, folder, programs)
+        elif language == "console":
+            for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
+                assert_shows(run(command, folder, programs), shown)
+        else:
+            created += [] if named(text, folder).is_file() else [named(text, folder)]
             save(text, folder)
-            continue
-        for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
-            done = shell(command, folder, programs)
-            status = re.search(r"# exit (\d)", command)
-            assert done.returncode == int(status[1] if status else 0), f"{command}\n{done.stdout}{done.stderr}"
-            assert_shows(done.stdout, shown)
+    return created
