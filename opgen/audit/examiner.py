@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from opgen.audit.trials import Oracle, Trial, tensors_in, with_facts_hidden
 from opgen.audit.verdicts import Fault, fault_of, is_hang, unanswered
 from opgen.harness import runner, translate, wire
+from opgen.harness.program import Program
 from opgen.reference.calls import Call
 
 # Trials of one kind are dropped after this many crashes, or one hang.
@@ -26,7 +26,7 @@ class Observation(NamedTuple):
 
 
 class Examiner:
-    def __init__(self, executable: Path, oracle: Oracle) -> None:
+    def __init__(self, executable: Program, oracle: Oracle) -> None:
         self._executable = executable
         self._oracle = oracle
 

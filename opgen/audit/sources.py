@@ -12,6 +12,7 @@ from opgen import resources
 from opgen.audit.build_errors import explained, undefined_symbols
 from opgen.diagnostics import UsageError
 from opgen.harness.build import EXTENDED_SHIM, BuildError, Unit, build
+from opgen.harness.program import Program
 
 _EXTENDED, _BASE = EXTENDED_SHIM / "include", resources.SHIM / "include"
 # The folders that the vendor's build searches, so that `log/log.h` is found. An extended header hides a base one.
@@ -30,7 +31,7 @@ class Sources(NamedTuple):
 
 
 class Built(NamedTuple):
-    executable: Path
+    executable: Program
     apis: tuple[str, ...]  # those of the wanted ones that the sources define
 
 
@@ -76,7 +77,7 @@ def _code(path: str) -> str:
     return _COMMENT_OR_STRING.sub(" ", text)
 
 
-def _link(files: dict[str, str], units: list[Unit], progress: Callable[[int, int], None] | None) -> Path:
+def _link(files: dict[str, str], units: list[Unit], progress: Callable[[int, int], None] | None) -> Program:
     """Stands in for each l0 function that is called but not defined."""
     try:
         return build(files, units, sanitize=True, link_flags=["-Wl,--no-demangle"], progress=progress)

@@ -7,13 +7,14 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from opgen import resources
 from opgen.diagnostics import UsageError
 from opgen.harness.includes import Scanner
+from opgen.harness.program import Program
 from opgen.harness.toolchain import WARNINGS, Compiler, Unit, find_compiler, in_parallel, write_tree
 
 __all__ = ["EXTENDED_SHIM", "SHIM_INCLUDES", "BuildError", "Unit", "build", "toolchain_digest"]
@@ -23,6 +24,7 @@ EXTENDED_SHIM = resources.SHIM / "extended"
 CACHE_LIMIT_BYTES = 1 << 30
 # An entry that was used this recently may be in another process's hands.
 _IN_USE_SECONDS = 15 * 60
+_RESTARTS = 3  # of a build whose files are deleted under it
 _SANITIZE = ("-fsanitize=address,undefined,float-cast-overflow", "-g1")
 
 
@@ -43,7 +45,7 @@ def build(
     werror: bool = False,
     link_flags: Sequence[str] = (),
     progress: Callable[[int, int], None] | None = None,
-) -> Path:
+) -> Program:
     """The executable: the case runner, unless one of the units has a main of its own.
 
     `files` maps relative paths to text. `progress` is told how many of the units that need compiling are done.
@@ -97,6 +99,12 @@ def _use(entry: Path) -> bool:
     return True
 
 
+def _require(paths: Iterable[Path]) -> None:
+    """Raises FileNotFoundError for one that is gone, so that its loss is not blamed on the code."""
+    for path in paths:
+        path.stat()
+
+
 class _Build:
     def __init__(self, compiler: Compiler, files: Mapping[str, str], units: Sequence[Unit]) -> None:
         self._compiler = compiler
@@ -114,10 +122,17 @@ class _Build:
     def _program(self) -> Path:
         return self._cache / _digest([path.name for path in self._objects.values()])
 
-    def executable(self, link_flags: Sequence[str], progress: Callable[[int, int], None] | None) -> Path:
+    def executable(self, link_flags: Sequence[str], progress: Callable[[int, int], None] | None) -> Program:
+        for _ in range(_RESTARTS):
+            with suppress(FileNotFoundError):
+                return self._attempt(link_flags, progress)
+        return self._attempt(link_flags, progress)
+
+    def _attempt(self, link_flags: Sequence[str], progress: Callable[[int, int], None] | None) -> Program:
+        """Raises FileNotFoundError if the cache is deleted meanwhile."""
         missing = [unit for unit, path in self._objects.items() if not _use(path)]
         if _use(self._program()):
-            return self._program()
+            return Program(self._program())
         self._cache.mkdir(parents=True, exist_ok=True)
         # Entries are made aside and renamed into place, so other processes only ever see whole ones.
         with tempfile.TemporaryDirectory(dir=self._cache) as name:
@@ -125,17 +140,21 @@ class _Build:
             if missing:
                 write_tree(self._files, scratch / "tree")
             list(in_parallel(lambda unit: self._compile(unit, scratch), missing, progress))
-            objects = [str(path) for path in self._objects.values()]
-            if output := self._compiler.run([*link_flags, *objects, "-o", "program"], scratch):
+            objects = self._objects.values()
+            if output := self._compiler.run([*link_flags, *map(str, objects), "-o", "program"], scratch):
+                _require([scratch, *objects])
                 raise BuildError(None, output)
             os.replace(scratch / "program", self._program())
-        _prune(self._cache)
-        return self._program()
+            program = Program(self._program())
+        with suppress(FileNotFoundError):
+            _prune(self._cache)
+        return program
 
     def _compile(self, unit: Unit, scratch: Path) -> None:
         made = scratch / self._objects[unit].name
         arguments = ["-O0", "-pipe", *SHIM_INCLUDES, *unit.arguments(), "-c", "-o", str(made)]
         if output := self._compiler.run(arguments, scratch / "tree"):
+            _require(scratch / "tree" / name for name in self._files)
             raise BuildError(unit.source, output)
         if Scanner(self._files).fingerprint(unit) != self._fingerprints[unit]:  # edited on disk meanwhile
             self._objects[unit] = self._object(None)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 
 from opgen.harness import runner, translate, wire
 from opgen.harness.build import build
+from opgen.harness.program import Program
 from opgen.harness.project import Project
 from opgen.ir.operator import Operator
 from opgen.reference.calls import Call, Outcome
@@ -28,10 +28,10 @@ class CompiledEngine:
         self._entries = {entry.name: (entry, each) for each in operators for entry in each.entries}
         self._sanitize = sanitize
         self._built: set[str] = set()
-        self._executable: Path | None = None
+        self._executable: Program | None = None
         self.project = Project(settings or Settings(), lambda name: self._operators.get(name) or launched(name))
 
-    def build(self, targets: Iterable[str], progress: Callable[[int, int], None] | None = None) -> Path:
+    def build(self, targets: Iterable[str], progress: Callable[[int, int], None] | None = None) -> Program:
         """The case runner, with at least these operators and APIs in it."""
         missing = [target for target in dict.fromkeys(targets) if target not in self._built]
         for target in missing:

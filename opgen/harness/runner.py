@@ -11,10 +11,9 @@ import tempfile
 import time
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from pathlib import Path
 
-from opgen.diagnostics import UsageError
 from opgen.harness.codec import decode, encode, encode_chip
+from opgen.harness.program import Program
 from opgen.harness.wire import DEFAULT_SOC, Reply, Request
 
 TIMEOUT_SECONDS = 30.0
@@ -32,7 +31,7 @@ _SANITIZER_OPTIONS = {
 
 
 def run(
-    executable: Path,
+    executable: Program,
     requests: Iterable[Request],
     *,
     timeout: float = TIMEOUT_SECONDS,
@@ -50,19 +49,21 @@ def run(
 
 
 def run_program(
-    executable: Path, soc: str = DEFAULT_SOC, *, timeout: float = TIMEOUT_SECONDS
+    executable: Program, soc: str = DEFAULT_SOC, *, timeout: float = TIMEOUT_SECONDS
 ) -> subprocess.CompletedProcess[str]:
     """Runs a program that has its own main. A sanitizer report or a leak gives a non-zero status."""
     environment = {**os.environ, **_SANITIZER_OPTIONS, "OPGEN_SHIM_CHIP": encode_chip(soc)}
-    return subprocess.run(
-        [executable],
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        timeout=timeout,
-        check=False,
+    return executable.start(
+        lambda path: subprocess.run(
+            [path],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=timeout,
+            check=False,
+        )
     )
 
 
@@ -74,22 +75,16 @@ def _line(request: Request) -> bytes:
 
 
 def _session(
-    executable: Path, batch: Sequence[bytes], timeout: float, environment: Mapping[str, str]
+    executable: Program, batch: Sequence[bytes], timeout: float, environment: Mapping[str, str]
 ) -> Generator[Reply, None, int]:
     """Runs one process until the batch ends or the process does. Returns how many replies it gave."""
     with tempfile.TemporaryFile() as requests:
         requests.writelines(batch)
         requests.seek(0)
-        try:
-            process = subprocess.Popen(
-                [executable],
-                env={**os.environ, **_SANITIZER_OPTIONS, **environment},
-                stdin=requests,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-            )
-        except OSError as error:
-            raise UsageError(f"cannot start the compiled code: {error}") from error
+        variables, pipe = {**os.environ, **_SANITIZER_OPTIONS, **environment}, subprocess.PIPE
+        process = executable.start(
+            lambda path: subprocess.Popen([path], env=variables, stdin=requests, stdout=pipe, stderr=pipe)
+        )
     with process:
         try:
             output = _Output(process, timeout)

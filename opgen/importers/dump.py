@@ -11,6 +11,7 @@ from typing import Any
 
 from opgen import resources
 from opgen.harness.build import EXTENDED_SHIM, BuildError, Unit, build
+from opgen.harness.program import Program
 from opgen.harness.runner import run
 from opgen.harness.toolchain import in_parallel
 from opgen.harness.wire import DefRequest
@@ -134,7 +135,7 @@ class _Batch:
         return "\n".join(lines) + "\n"
 
 
-def _ask(program: Path, files: int) -> list[Dumped]:
+def _ask(program: Program, files: int) -> list[Dumped]:
     found: list[list[dict[str, Any]]] = [[] for _ in range(files)]
     unfinished = list(range(files))
     for position in count():

@@ -4,6 +4,7 @@ import os
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +12,11 @@ from opgen import resources
 from opgen.diagnostics import UsageError
 from opgen.harness import build as build_module
 from opgen.harness.build import BuildError, Unit, build
+from opgen.harness.engine import CompiledEngine
+from opgen.harness.program import Program
 from opgen.harness.runner import run_program
+from opgen.lower.library import Library
+from opgen.reference.calls import Call, Tensor
 
 FILES = {
     "a/a.cpp": '#include "../support/shared.h"\n#if __has_include("extra.h")\n#endif\n',
@@ -43,7 +48,7 @@ def made(tmp_path, monkeypatch):
 
     def build_(files=FILES, units=UNITS, sanitize=False):
         log.write_text("")
-        assert build(files, units, sanitize=sanitize).is_file()
+        assert build(files, units, sanitize=sanitize).path.is_file()
         return sorted(log.read_text().split())
 
     assert {"a.cpp", "b.cpp", "link"} < set(build_())
@@ -97,7 +102,7 @@ def test_a_unit_that_computes_an_include_is_never_reused(made):
 
 def test_concurrent_builds_agree(made):
     with ThreadPoolExecutor(4) as pool:
-        paths = set(pool.map(lambda _: build(FILES, UNITS, sanitize=True), range(4)))
+        paths = set(pool.map(lambda _: build(FILES, UNITS, sanitize=True).path, range(4)))
     assert [path.read_text() for path in paths] == ["123456789\n"]
 
 
@@ -136,3 +141,33 @@ def test_a_program_follows_its_header_and_failures_carry_the_output():
         build({**files, "status.h": "#define STATUS 0"}, units, sanitize=True, werror=True)
     with pytest.raises(BuildError, match=r"(?s)linking failed.*Missing"):
         build({**files, "status.h": "int Missing();\n#define STATUS Missing()"}, units, sanitize=True)
+
+
+@pytest.mark.parametrize("step", ["b.cpp", "-o program"])
+def test_a_build_starts_again_if_the_cache_is_deleted_under_it(made, tmp_path, step):
+    compiler, mark = tmp_path / "fake c++", tmp_path / "deleted"
+    delete = f"""case "$*" in *"{step}"*) mkdir '{mark}' && rm -r "$OPGEN_CACHE_DIR" && exit 1;; esac\nmade=link"""
+    compiler.write_text(compiler.read_text().replace("made=link", delete))
+    assert {"a.cpp", "b.cpp", "link"} < set(made({**FILES, "b/b.h": "//"}))
+    assert mark.exists()
+
+
+def test_a_program_runs_after_its_cache_is_deleted(tmp_path):
+    built = build({"main.cpp": "int main() { return 3; }"}, [Unit("main.cpp")], sanitize=False)
+    cache = tmp_path / "cache"
+    (cache / "build").mkdir(parents=True)
+    program = Program(Path(shutil.copy(built.path, cache / "build")))
+    for _ in range(2):
+        shutil.rmtree(cache)
+        assert run_program(program).returncode == 3
+
+
+def test_an_engine_goes_on_after_its_runner_is_pruned(tmp_path):
+    (spec := tmp_path / "copy.yaml").write_text(
+        "{op: Copy, socs: [ascend910b], inputs: {x: {dtype: int8}}, outputs: {y: {dtype: x, shape: x.shape}}}"
+    )
+    library = Library([spec])
+    engine = CompiledEngine(library.operators(), library.launched)
+    call = Call("Copy", "infershape", "ascend910b", {"x": Tensor((5,), "int8")}, {"y": Tensor((), "int8")})
+    engine.build(["Copy"]).path.unlink()
+    assert [outcome.shapes for outcome in engine.run([call])] == [{"y": (5,)}]
