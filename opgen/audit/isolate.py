@@ -35,8 +35,7 @@ def isolated(calls: Sequence[Call], engine: ReferenceEngine, rng: Random) -> Ite
 
 def _mended(starts: Sequence[Call], rule: str, lifted: set[str], whole: Space, rng: Random) -> Iterator[Call]:
     """Each start, changed until it passes all rules but those lifted. What `rule` reads is changed last."""
-    rules = [each for each in whole.rules if each.id not in lifted]
-    space = Space(whole.contract, whole.layer, rules, whole.lets, ctypes=whole.ctypes)
+    space = whole.with_rules([each for each in whole.rules if each.id not in lifted])
     read = [key for each, keys in zip(whole.rules, whole.reads, strict=True) if each.id == rule for key in keys]
     for start in starts:
         point = space.judge(space.state(start))

@@ -59,9 +59,10 @@ def changed(value: Any, change: Change, has_contents: bool) -> Any:
         return change.value
     if not isinstance(value, tuple):
         return _changed_one(value, change, has_contents)
-    chosen = range(len(value)) if change.member is None else (change.member,)
-    results = {each: _changed_one(each, change, has_contents) for i, each in enumerate(value) if i in chosen}
-    return tuple(results[each] if i in chosen else each for i, each in enumerate(value))
+    if (i := change.member) is not None:
+        return (*value[:i], *(_changed_one(each, change, has_contents) for each in value[i : i + 1]), *value[i + 1 :])
+    results = {each: _changed_one(each, change, has_contents) for each in set(value)}
+    return tuple(results[each] for each in value)
 
 
 def _changed_one(subject: Any, change: Change, has_contents: bool) -> Any:

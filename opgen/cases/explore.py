@@ -9,13 +9,13 @@ from typing import Any
 
 from opgen.cases.catalogue import EXTREME_DIMS, dims_in, listed_dtypes, operand_edits, random_edit, tied_dims
 from opgen.cases.edits import CHIP_KEY, MAX_LENGTH, Change, Edit, State, key_of
-from opgen.cases.search import Search, is_small
+from opgen.cases.effort import LONG, is_small
+from opgen.cases.search import Search
 from opgen.cases.space import Point, Space
 from opgen.expr.nodes import TRUE, Expr
 from opgen.ir.rules import Stage
 
 _RESTARTS = 40  # guesses, before a chip is taken to accept nothing
-_LONG = 70  # a list beyond this is slow to evaluate, so only a boundary leads to one
 
 
 class Exploration:
@@ -99,7 +99,7 @@ class Exploration:
         for name, expr in self._conditions(point.state, own_chip_only):
             for edit in self._search.boundary_edits(point.state, expr, visited):
                 size = max((change.value for change in edit if change.fact == "length"), default=0)
-                if edit in tried or (size > _LONG and edit in self._long_edits):
+                if edit in tried or (size > LONG and edit in self._long_edits):
                     continue
                 tried.add(edit)
                 self._long_edits.add(edit)
@@ -163,7 +163,7 @@ class Exploration:
 
     def wander(self, total: int) -> None:
         """Random edits of accepted points, until there are `total` points or no new ones come."""
-        self.space.longest = _LONG
+        self.space.longest = LONG  # only a boundary is worth a longer list
         for _ in range(4 * total):
             if len(self.points) >= total:
                 break

@@ -9,11 +9,11 @@ from random import Random
 from opgen.cases.boundaries import goals
 from opgen.cases.catalogue import SMALL_DIMS, fresh, random_edit
 from opgen.cases.edits import CHIP_KEY, Change, Edit, Key, State, Unwritable, key_of
+from opgen.cases.effort import is_small
 from opgen.cases.solve import Solver
 from opgen.cases.space import Point, Space, breach
 from opgen.cases.terms import Term
 from opgen.expr.nodes import INDEX, Expr
-from opgen.reference.calls import Tensor
 
 _PROPOSALS = 6  # that are drawn for one failed rule
 _TRIALS = 3  # of them that are evaluated
@@ -144,16 +144,3 @@ class Search:
             edits = list(islice(self.solver.assign(self.term(state, rule.condition, member), False), _PROPOSALS))
             edits = edits or [self.random_boundary(state, rule.condition)]
         return rng.choice(edits or [()]) or random_edit(self.space, state, rng, self.space.reads[position])
-
-
-def is_small(state: State) -> bool:
-    """Whether it is quick to evaluate, and so a good place to go on from."""
-    return all(map(_is_small, state.values()))
-
-
-def _is_small(value: object) -> bool:
-    if isinstance(value, tuple):
-        return len(value) <= 12 and all(map(_is_small, value))
-    if isinstance(value, Tensor):
-        return _is_small(value.shape) and _is_small(value.value)
-    return not isinstance(value, int) or abs(value) <= 5000

@@ -8,18 +8,26 @@ from typing import Any
 
 from opgen.cases.catalogue import dims_in, tied_dims
 from opgen.cases.edits import Change, Edit, Key, State, members
+from opgen.cases.effort import Ration
 from opgen.cases.space import Space, space_of
 from opgen.reference.calls import Call, Scalar, Tensor
 from opgen.reference.engine import ReferenceEngine
 
 
-def shrink(call: Call, still_fails: Callable[[Call], bool], engine: ReferenceEngine, most_tries: int = 400) -> Call:
+def shrink(
+    call: Call,
+    still_fails: Callable[[Call], bool],
+    engine: ReferenceEngine,
+    most_tries: int = 400,
+    ration: Ration | None = None,
+) -> Call:
     """A call of the same target, layer and chip for which `still_fails` holds, with fewer and smaller operands.
 
     Tied dims and lists shrink together, and the outputs follow the inputs. `still_fails` is asked at most
     `most_tries` times, and never about `call` itself.
     """
     space = space_of(call, engine)
+    space.ration = ration or Ration()
     state = space.state(call)
     tried: set[tuple[Any, ...]] = set()
     improved = True

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from opgen.cann.chips import CHIPS
 from opgen.cases.edits import CHIP_KEY, MAX_LENGTH, Change, Edit, Key, State, Unwritable, changed, key_of
+from opgen.cases.effort import Ration
+from opgen.cases.hoisting import Hoisting, LoopLets
 from opgen.cases.values import CaseError, read_value
 from opgen.cases.write import to_json
-from opgen.expr import nodes
 from opgen.expr.nodes import INDEX, Const, Expr, walk
-from opgen.expr.types import FLOAT, INT, MAX_RANK, STRING, TENSOR
+from opgen.expr.types import FLOAT, INT, MAX_RANK, STRING
 from opgen.ir import programs
 from opgen.ir.any_chip import for_any_chip
 from opgen.ir.lets import reads_through
@@ -23,8 +24,6 @@ from opgen.reference.engine import ReferenceEngine
 from opgen.reference.evaluate import Evaluator
 from opgen.reference.execute import variables_of
 from opgen.reference.values import UNKNOWN, Fault, Value, is_known
-
-_NOT_RUN = Fault("the search launches nothing")
 
 
 class Failed(NamedTuple):
@@ -58,8 +57,10 @@ class Space:
         self.lets = lets
         self.ctypes = ctypes or {}
         self.longest = MAX_LENGTH  # of the lists that edits may make, as time grows with them
+        self.ration = Ration()
         self.operands = {key_of(each.ref): each for each in contract.operands if each.ref.space == each.role}
         self.reads = [self.keys_read(rule.condition, rule.when, rule.each) for rule in self.rules]
+        self._loops: LoopLets = {}
         self._readers = {key: self._mask(key) for key in (*self.operands, CHIP_KEY)}
         # An entry's in-place output is one of its inputs, so nothing is computed for it.
         self._results = [each for each in contract.results if each.output.ref.space == "output"]
@@ -69,6 +70,12 @@ class Space:
         written = [*(rule.condition for rule in self.rules), *lets.values(), *self.formulas]
         found = [node for expr in written for node in walk(expr) if isinstance(node, Const)]
         self.constants = {kind: sorted({c.value for c in found if c.type == kind}) for kind in (INT, FLOAT, STRING)}
+
+    def with_rules(self, rules: Sequence[Rule], lets: Mapping[str, Expr] | None = None) -> Space:
+        """The same calls under other rules, and on the same ration."""
+        space = Space(self.contract, self.layer, rules, self.lets if lets is None else lets, ctypes=self.ctypes)
+        space.ration = self.ration
+        return space
 
     def keys_read(self, *exprs: Expr | None) -> list[Key]:
         read = {key_of(ref) for expr in exprs if expr for ref in reads_through(expr, self.lets)}
@@ -99,7 +106,7 @@ class Space:
         chip = CHIPS[call.soc]
         variables |= {("platform", name): getattr(chip, name) for name in ("cores", "ub_bytes", "lib_workspace")}
         variables[key_of(INDEX)] = 0
-        return Evaluator(variables, self.lets, _without_launches)
+        return Hoisting(variables, self.lets, self._loops)
 
     def judge(self, state: State, passed: int = 0) -> Point:
         evaluate = self.evaluator(state)
@@ -128,10 +135,15 @@ class Space:
             for change in edit:
                 state[change.key] = self._changed(state[change.key], change)
             keys = {change.key for change in edit if state[change.key] != before[change.key]}
+            if not (keys and self.ration.allows(state)):
+                return None
             self.fit(state, keys)
         except (Unwritable, CaseError):
             return None
-        return state if keys else None
+        if not self.ration.allows(state):  # the outputs may be long too
+            return None
+        self.ration.spend(state)
+        return state
 
     def _changed(self, value: Any, change: Change) -> Any:
         if change.key == CHIP_KEY:
@@ -143,7 +155,7 @@ class Space:
         if operand.kind == "tensor":
             return value
         if operand.is_list:
-            if self.layer != "aclnn" and value and None in value:
+            if self.layer != "aclnn" and change.fact == "whole" and _has_null(change):
                 raise Unwritable
             return value if self.layer == "aclnn" else value or ()
         return read_value(to_json(value), operand, self.ctypes.get(operand.name))
@@ -172,6 +184,11 @@ class Space:
         return tuple(fitted)
 
 
+def _has_null(change: Change) -> bool:
+    """Whether a change of a whole list, or of a whole member, leaves a null in the list."""
+    return any(each is None for each in (change.value or () if change.member is None else [change.value]))
+
+
 def _with_shape(tensor: Tensor | None, shape: Value) -> Tensor | None:
     if tensor is None or not isinstance(shape, tuple) or len(shape) > MAX_RANK or not all(map(is_known, shape)):
         return tensor
@@ -190,10 +207,6 @@ def breach(rule: Rule, state: State, evaluate: Evaluator) -> tuple[int, str] | N
         if verdict is not True and verdict is not UNKNOWN:
             return index, verdict.reason if isinstance(verdict, Fault) else ""
     return None
-
-
-def _without_launches(node: nodes.Call | nodes.Launch, args: Sequence[Value]) -> Value:
-    return args[0] if node.function == "cast" and args and nodes.children(node)[0].type == TENSOR else _NOT_RUN
 
 
 def tiling_space(operator: Operator) -> Space:

@@ -50,7 +50,7 @@ class Aim:
         rules = [each for each in dict.fromkeys(aspect.rule for aspect in other) if each and self._can_read(each)]
         exprs = [_checked(expr) for aspect in own for expr in aspect.exprs]
         exprs += [_foreign(expr) for aspect in other for expr in aspect.exprs if self._knows(expr)]
-        search = Search(self._with([_foreign_rule(each) for each in rules]), self._rng)
+        search = Search(self.space.with_rules([*self.space.rules, *map(_foreign_rule, rules)], self._lets), self._rng)
         firsts = [each for each in starts if self._is_on(difference, each)] or starts
         for point in firsts[:2] if rounds == 1 else self._rng.choices(pool, k=rounds):
             yield from self._provoked(search, point, len(rules))
@@ -101,10 +101,6 @@ class Aim:
 
     def _can_read(self, rule: Rule) -> bool:
         return all(self._knows(each) for each in (rule.condition, rule.when, rule.each) if each)
-
-    def _with(self, rules: Sequence[Rule]) -> Space:
-        own = self.space
-        return Space(own.contract, own.layer, [*own.rules, *rules], self._lets, ctypes=own.ctypes)
 
     def _provoked(self, search: Search, point: Point, count: int) -> Iterator[State]:
         """States that pass all of this side's rules, and break one of the `count` that follow them."""

@@ -8,7 +8,8 @@ from collections.abc import Collection, Hashable, Iterator, Mapping
 from typing import NamedTuple
 
 from opgen.diff.meaning import Meanings, Reader
-from opgen.expr.nodes import SOC, TRUE, Const, Expr, Ref, is_call, refs, test
+from opgen.diff.planned import FILLS_EVERY_UB
+from opgen.expr.nodes import SOC, TRUE, Const, Expr, Ref, is_call, number, refs, test
 from opgen.expr.show import show
 from opgen.expr.simplify import simplify
 from opgen.expr.types import CHIP
@@ -227,13 +228,13 @@ def _tiling(tiling: Tiling, chip: _Chip) -> Iterator[Aspect]:
         yield from chip.rule(rule)
     plan = tiling.plan
     if isinstance(plan, KindPlan):
-        # The evaluator does not run the planners, so most of these changes can have no witness.
         streamed = ", ".join(each.name for each in plan.inputs)
         yield _stated("tiling.kind", f"{plan.kind} of {streamed}", "tiling", "tiling")._replace(layer="tiling")
-        for name, value in (("axis", plan.axis), ("buffers", plan.buffers)):
-            if value:
-                effect = "tiling" if name == "axis" else None
-                yield chip.formula(f"tiling.{name}", effect, "tiling", value)._replace(kind="tiling")
+        if plan.axis:
+            yield chip.formula("tiling.axis", "tiling", "tiling", plan.axis)._replace(kind="tiling")
+        buffers = chip.formula("tiling.buffers", "tiling", "tiling", plan.buffers)
+        # The search tries sizes near an aspect's constants, and only a large tensor shows the buffers.
+        yield buffers._replace(kind="tiling", exprs=(*buffers.exprs, number(FILLS_EVERY_UB)))
         return
     formulas = {f"data.{name}": value for name, value in plan.data}
     for name, formula in {

@@ -12,7 +12,7 @@ LAYERS = ("infershape", "tiling", "aclnn")
 
 
 class Witness(NamedTuple):
-    """A case, and what `opgen run` prints for it on each side."""
+    """A case, and what `opgen run` prints for it on each side. A built-in planner's arguments stand in for its plan."""
 
     case: Mapping[str, Any]
     before: Mapping[str, Any]

@@ -9,7 +9,8 @@ from opgen.cases.read import read_call
 from opgen.cases.values import CaseError
 from opgen.cases.write import case_of, result_of, to_json
 from opgen.diff.change import Witness
-from opgen.ir.operator import Contract, Operator
+from opgen.diff.planned import Planned, planned, telling_arguments
+from opgen.ir.operator import Contract, KindPlan, Operator
 from opgen.reference.calls import Call, Outcome
 from opgen.reference.engine import ReferenceEngine
 
@@ -21,6 +22,9 @@ _SECTIONS = ("inputs", "attrs", "outputs", "args")
 class Effect(NamedTuple):
     kind: str
     name: str  # of the rule or result at which the sides part
+
+
+_OF_PLANNERS = (Effect("tiling", "tiling.axis"), Effect("tiling", "tiling.buffers"))
 
 
 class Probe:
@@ -39,13 +43,15 @@ class Probe:
         before, after = (
             {(each.name, each.role, each.kind, each.default) for each in c.operands} for c in self.contracts
         )
-        self._same_operands = before == after
+        self._compares_planners = all(each.tiling and isinstance(each.tiling.plan, KindPlan) for each in (old, new))
+        self._latest: dict[int, tuple[Call, Outcome]] = {}
+        self.has_same_operands = before == after
         self._shared = {each[0] for each in before} & {each[0] for each in after}
         self._other_defaults = {each[0] for each in before ^ after if each[1] == "attr" and not api} & self._shared
 
     def effects(self, call: Call, side: int, known: Set[Effect] = frozenset()) -> dict[Effect, Witness]:
         """`call` was made for `side`. One that shows only `known` effects need not be written down as a case."""
-        if self._same_operands and known >= {*self._effects(*(engine.run_one(call) for engine in self.engines))}:
+        if self.has_same_operands and known >= {*self._compared(call, call)}:
             return {}
         found: dict[Effect, Witness] = {}
         for case in self._cases(call, side):
@@ -53,13 +59,34 @@ class Probe:
                 old, new = (read_call(case, engine) for engine in self.engines)
             except CaseError:
                 continue
-            before, after = self.engines[0].run_one(old), self.engines[1].run_one(new)
-            effects = list(self._effects(before, after))
+            effects = list(self._compared(old, new))
             if effects and (defaulted := sorted(a for a in self._other_defaults if old.args[a] != new.args[a])):
                 effects = [Effect("abi", f"{defaulted[0]}.default")] if len(defaulted) == 1 else []
             for effect in effects:
-                found.setdefault(effect, Witness(case, result_of(before), result_of(after)))
+                found.setdefault(effect, Witness(case, self._result(old, 0, effect), self._result(new, 1, effect)))
         return found
+
+    def _compared(self, old: Call, new: Call) -> Iterator[Effect]:
+        before, after = self._run(old, 0), self._run(new, 1)
+        yield from self._effects(before, after)
+        if self._compares_planners and before.tiling and after.tiling:
+            first, second = self._planned(old, 0), self._planned(new, 1)
+            yield from (Effect("tiling", f"tiling.{name}") for name in telling_arguments(first, second))
+
+    def _planned(self, call: Call, side: int) -> Planned:
+        return planned(call, self.engines[side].nodes[call.target])
+
+    def _result(self, call: Call, side: int, effect: Effect) -> dict[str, Any]:
+        result = result_of(self._run(call, side))
+        if effect in _OF_PLANNERS:
+            result["planner"] = to_json(self._planned(call, side).arguments)
+        return result
+
+    def _run(self, call: Call, side: int) -> Outcome:
+        """A call usually reads back as itself once it is written down, and need not be run again."""
+        if side not in self._latest or self._latest[side][0] != call:
+            self._latest[side] = call, self.engines[side].run_one(call)
+        return self._latest[side][1]
 
     def _cases(self, call: Call, side: int) -> Iterator[Case]:
         """The ways to write the call down, shortest first. What one leaves out, each side fills in for itself."""

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from random import Random
+from typing import NamedTuple
 
 from opgen.cases.edits import State, members
+from opgen.cases.effort import Ration
 from opgen.cases.hide import hidden, ranged
 from opgen.cases.shrink import shrink
 from opgen.cases.space import Space, entry_space, infer_space, tiling_space
@@ -21,13 +24,18 @@ from opgen.reference.calls import Call
 _ROUNDS = 3
 _RANDOM_CALLS = 120  # in each round, on each side
 _AIMS = 5  # in each round, on each side, at each difference
-_SHORT_LIST = 70
-_LONG_LIST_TENSORS = 8000  # in all longer lists together; beyond that, only the first look tries any
 _SHRINK_TRIES = 120
-_SHRINK_TENSORS = 6000  # in all tries together, as a call costs in proportion to its lists
+# Items of long lists: in each first look at a difference, in all of the search that follows, and in each shrinking.
+_FIRST_RATION, _LATER_RATION, _SHRINK_RATION = 20_000, 6000, 3000
 # What each side can show, on calls that it accepts.
 _SHOWN_BY = ({"narrowed", "output", "tiling", "abi"}, {"widened"})
-_Sighting = tuple[Effect, Call, int]  # with the side that the call was made for
+
+
+class _Sighting(NamedTuple):
+    effect: Effect
+    call: Call
+    side: int  # that the call was made for
+    witness: Witness
 
 
 def find_witnesses(probe: Probe, differences: Sequence[Difference]) -> list[dict[str, Witness]]:
@@ -41,9 +49,9 @@ class _Hunt:
         self._differences = differences
         self._rng = Random(0)
         self._settles = False  # whether only what would change the exit status is still looked for
-        self._rations_lists = False
-        self._long_list_tensors = 0
+        self._ration = Ration()
         self._seen: set[tuple[Effect, str]] = set()  # with the layer
+        self._tried: set[Hashable] = set()
         self._found: list[dict[str, Witness]] = [{} for _ in differences]
         # Effects that several differences could have caused, each with the first call that showed it.
         self._strays: dict[tuple[str, tuple[int, ...]], _Sighting] = {}
@@ -54,11 +62,11 @@ class _Hunt:
             self._search()
         for (kind, suspects), sighting in self._strays.items():
             if not any(kind in self._found[each] for each in suspects):
-                self._found[suspects[0]][kind] = self._smallest(*sighting)
+                self._found[suspects[0]][kind] = self._smallest(sighting)
         # Beside a change of what is accepted, the return code of a call that fails either way is no news.
         if self._statuses and not any(self._found):
             first = min(self._statuses)
-            self._found[first]["output"] = self._smallest(*self._statuses[first])
+            self._found[first]["output"] = self._smallest(self._statuses[first])
         return [{kind: found[kind] for kind in KINDS if kind in found} for found in self._found]
 
     def _search(self) -> None:
@@ -69,8 +77,9 @@ class _Hunt:
         main = main or list(everything)
         for i in everything:
             for aim in self._aims:
+                self._ration.left = _FIRST_RATION
                 self._try(aim, aim.at(self._differences[i], rounds=1), [i])
-        self._rations_lists = True
+        self._ration.left = _LATER_RATION
         for i in (i for i in everything if i in main or self._differences[i].reported_elsewhere):
             for aim in self._aims:
                 self._try(aim, aim.near_constants(self._differences[i]), [i])
@@ -95,6 +104,8 @@ class _Hunt:
             pairs.append(list(map(tiling_space, probe.operators)))
             if any(each.layers == ("infershape",) and not each.derived for each in self._differences):
                 pairs.append(list(map(infer_space, probe.operators)))
+        for space in chain(*pairs):
+            space.ration = self._ration
         return [Aim(probe, side, pair[side], pair[1 - side], self._rng) for pair in pairs for side in (0, 1)]
 
     def _is_open(self, side: int, wanted: Collection[int]) -> bool:
@@ -112,23 +123,24 @@ class _Hunt:
     def _try(self, aim: Aim, states: Iterable[State], wanted: Collection[int]) -> None:
         if not self._is_open(aim.side, wanted):
             return
-        self._limit_lists(aim)
         for state in states:
-            exact = aim.space.call(state)
-            if (count := _tensor_count(exact)) > _SHORT_LIST:
-                self._long_list_tensors += count
-                self._limit_lists(aim)
-            for call in self._calls(exact):
+            for call in self._calls(aim.space.call(state)):
+                if self._probe.has_same_operands and not self._is_new(call):
+                    continue
                 known = {effect for effect, layer in self._seen if layer == call.layer}
-                for effect in self._probe.effects(call, aim.side, known):
+                for effect, witness in self._probe.effects(call, aim.side, known).items():
                     self._seen.add((effect, call.layer))
-                    self._record(effect, call, aim.side)
+                    self._record(_Sighting(effect, call, aim.side, witness))
             if not self._is_open(aim.side, wanted):
                 return
 
-    def _limit_lists(self, aim: Aim) -> None:
-        if self._rations_lists and self._long_list_tensors > _LONG_LIST_TENSORS:
-            aim.space.longest = _SHORT_LIST
+    def _is_new(self, call: Call) -> bool:
+        """The two sides' searches meet, and InferShape sees neither the chip nor what the outputs are like."""
+        outputs = call.outputs.values()
+        seen = (call.soc, *outputs) if call.layer in ("tiling", "aclnn") else (len(members(each)) for each in outputs)
+        count = len(self._tried)
+        self._tried.add((call.layer, *call.args.items(), *seen))
+        return len(self._tried) > count
 
     def _calls(self, call: Call) -> Iterator[Call]:
         """InferShape comes first, since its cases are the simplest, and unknown dims last."""
@@ -142,15 +154,16 @@ class _Hunt:
         if infers:
             yield (hidden if self._rng.random() < 0.75 else ranged)(call, self._rng)
 
-    def _record(self, effect: Effect, call: Call, side: int) -> None:
-        suspects = self._suspects(effect, "infershape" if call.layer == "range" else call.layer)
+    def _record(self, sighting: _Sighting) -> None:
+        effect = sighting.effect
+        suspects = self._suspects(effect, "infershape" if sighting.call.layer == "range" else sighting.call.layer)
         if effect.kind == STATUS:
             for i in suspects:
-                self._statuses.setdefault(i, (effect, call, side))
+                self._statuses.setdefault(i, sighting)
         elif len(suspects) > 1:
-            self._strays.setdefault((effect.kind, suspects), (effect, call, side))
+            self._strays.setdefault((effect.kind, suspects), sighting)
         elif suspects and effect.kind not in self._found[suspects[0]]:
-            self._found[suspects[0]][effect.kind] = self._smallest(effect, call, side)
+            self._found[suspects[0]][effect.kind] = self._smallest(sighting)
 
     def _suspects(self, effect: Effect, layer: str) -> tuple[int, ...]:
         """The differences that can have caused it. A guard that did not change may refuse for one that did."""
@@ -161,12 +174,14 @@ class _Hunt:
         # A tiling follows the outputs, which is no news.
         return named or likely or (() if effect.kind == "tiling" else tuple(i for i, _ in here or every))
 
-    def _smallest(self, effect: Effect, call: Call, side: int) -> Witness:
-        probe = self._probe
-        tries = min(_SHRINK_TRIES, 8 + _SHRINK_TENSORS // (1 + _tensor_count(call)))
-        small = shrink(call, lambda each: effect in probe.effects(each, side), probe.engines[side], tries)
-        return probe.effects(small, side).get(effect) or probe.effects(call, side)[effect]
+    def _smallest(self, sighting: _Sighting) -> Witness:
+        effect, call, side, smallest = sighting
 
+        def still_shows(smaller: Call) -> bool:
+            nonlocal smallest
+            witness = self._probe.effects(smaller, side).get(effect)
+            smallest = witness or smallest
+            return witness is not None
 
-def _tensor_count(call: Call) -> int:
-    return sum(len(members(each)) for each in (*call.args.values(), *call.outputs.values()))
+        shrink(call, still_shows, self._probe.engines[side], _SHRINK_TRIES, Ration(_SHRINK_RATION))
+        return smallest

@@ -22,7 +22,7 @@ def implied_by(rule: str, space: Space, accepted: Iterable[Call], rng: Random) -
     It searches as if the rule stood alone but for the null checks, without which nearly any rule would break.
     """
     rules = [each for each in space.rules if each.null or each.id == rule]
-    alone = Space(space.contract, space.layer, rules, space.lets, ctypes=space.ctypes)
+    alone = space.with_rules(rules)
     exploration = Exploration(alone, rng)
     for call in accepted:
         exploration.add(alone.judge(alone.state(call)))

@@ -1,10 +1,16 @@
 """Generated cases reach each side of each rule, and depend on the seed alone."""
 
+import json
+from pathlib import Path
+
 import pytest
 
+from opgen.cases.edits import Change
+from opgen.cases.effort import LONG, Ration
 from opgen.cases.generate import generate_calls
 from opgen.cases.read import read_call
 from opgen.cases.shrink import shrink
+from opgen.cases.space import tiling_space
 from opgen.cases.write import case_of
 from opgen.lower.library import Library
 from opgen.reference.engine import ReferenceEngine
@@ -63,10 +69,45 @@ def test_the_seed_decides_the_cases(engine, calls):
     assert calls_of(engine, 1) == calls != calls_of(engine, 2)
 
 
-def test_a_written_case_replays_alike(engine, calls):
-    contract = engine.nodes["Narrow"].operator.contract
+def assert_read_back(calls, operator, engine):
+    contracts = {each.name: each.contract for each in (operator, *operator.entries)}
     for call in calls:
-        assert engine.run_one(read_call(case_of(call, contract), engine)) == engine.run_one(call)
+        read = read_call(json.loads(json.dumps(case_of(call, contracts[call.target]))), engine)
+        assert engine.run_one(read) == engine.run_one(call)
+        assert read == call if call.layer in ("tiling", "aclnn") else read.args == call.args
+
+
+def test_a_written_case_reads_back_as_the_same_call(engine, calls):
+    assert_read_back(calls, engine.nodes["Narrow"].operator, engine)
+
+
+@pytest.mark.parametrize("name", ["abs", "broadcast_to", "tril", "rms_norm", "split_v"])
+def test_so_do_the_cases_of_the_library(name):
+    library = Library([Path(__file__).parents[2] / "op_specs" / f"{name}.yaml"])
+    [operator] = library.operators()
+    engine = ReferenceEngine([operator], library.launched)
+    assert_read_back(generate_calls(operator, engine, seed=0, count=100), operator, engine)
+
+
+def test_an_output_keeps_its_format_where_another_would_be_inferred(tmp_path):
+    (tmp_path / "a.yaml").write_text(
+        SPEC.replace("[N, D]}", "[N, D], format: [ND, NCHW]}").replace("[N]}", "[N], format: x}")
+    )
+    library = Library([tmp_path / "a.yaml"])
+    engine = ReferenceEngine(library.operators(), library.launched)
+    inputs = {"x": {"shape": [1, 48], "dtype": "half", "format": "NCHW"}}
+    case = {"op": "Narrow", "layer": "tiling", "inputs": inputs, "attrs": {"group": 3}}
+    calls = [read_call({**case, "outputs": {"y": given}}, engine) for given in ({}, {"format": "ND"})]
+    assert [call.outputs["y"].format for call in calls] == ["NCHW", "ND"]
+    assert_read_back(calls, engine.nodes["Narrow"].operator, engine)
+
+
+def test_a_spent_ration_keeps_edits_from_long_lists_only(engine, calls):
+    space = tiling_space(engine.nodes["Narrow"].operator)
+    space.ration = Ration(150)
+    state = space.state(next(call for call in calls if call.args["parts"]))
+    edits = [(Change(("input", "parts"), "length", length),) for length in (100, 101, 102, LONG)]
+    assert [space.edited(state, edit) is not None for edit in edits] == [True, True, False, True]
 
 
 def test_shrinking_moves_tied_dims_together(engine):
