@@ -9,7 +9,6 @@ from __future__ import annotations
 import argparse
 import io
 import json
-import os
 import re
 import shutil
 import sys
@@ -32,7 +31,7 @@ from benchmarks.blind_cases import Case, mutations, tensors
 from benchmarks.corpus import LIBRARY
 from opgen import cli
 from opgen.cases.generate import generate_calls
-from opgen.cases.read import read_call
+from opgen.cases.read import contract_of, read_call
 from opgen.cases.values import CaseError
 from opgen.cases.write import case_of, result_of
 from opgen.diagnostics import SpecError
@@ -44,6 +43,7 @@ from opgen.lower.library import Library
 from opgen.output.workers import map_in_workers
 from opgen.reference.calls import Call
 from opgen.reference.engine import ReferenceEngine
+from opgen.resources import cores
 from opgen.settings import Settings
 
 WITNESSED_SHARE = 0.95
@@ -181,9 +181,8 @@ class Build:
 
     def cases_of(self, spec: Path, seed: int) -> list[Case]:
         operator = self.library.operator(spec)
-        contracts = {each.name: each.contract for each in (operator, *operator.entries)}
         calls = generate_calls(operator, self.reference, seed=seed, count=_SPEC_CASES)
-        return [case_of(call, contracts[call.target]) for call in calls]
+        return [case_of(call, contract_of(call, self.reference)) for call in calls]
 
 
 def _observed(result: Result) -> Result:
@@ -252,7 +251,7 @@ def score(specs: Sequence[Path], count: int, seed: int) -> list[Trial]:
     drawn = sorted(draw(specs, count, seed), key=lambda trial: trial.spec)
     batches = [drawn[start : start + _EDITS_PER_BUILD] for start in range(0, count, _EDITS_PER_BUILD)]
     trials: list[Trial] = []
-    for batch in map_in_workers(partial(_scored, seed=seed), batches, min(len(batches), os.cpu_count() or 1)):
+    for batch in map_in_workers(partial(_scored, seed=seed), batches, min(len(batches), cores())):
         trials += batch
         print(f"{len(trials)} of {count} edits", file=sys.stderr)
     return trials

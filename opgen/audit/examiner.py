@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from opgen.audit.trials import Oracle, Trial, tensors_in, with_facts_hidden
+from opgen.audit.dynamic import with_facts_hidden
+from opgen.audit.trials import Oracle, Trial, tensors_in
 from opgen.audit.verdicts import Fault, fault_of, is_hang, unanswered
 from opgen.harness import runner, translate, wire
 from opgen.harness.program import Program
-from opgen.reference.calls import Call
 
 # Trials of one kind are dropped after this many crashes, or one hang.
 CRASHES_PER_KIND = 3
@@ -57,7 +57,7 @@ class Examiner:
         crashes: Counter[Hashable] = Counter()
         while pending:
             asked, pending = pending, []
-            replies = self._ask(self._request(each.call) for each in asked)
+            replies = self._ask(translate.request(each.call, self._oracle.operator) for each in asked)
             for position, (trial, reply) in enumerate(zip(asked, replies, strict=True), 1):
                 fault = None if unanswered(trial, reply) else fault_of(trial, reply, self._oracle.contract(trial.call))
                 yield Observation(trial, reply, fault)
@@ -70,11 +70,6 @@ class Examiner:
 
     def _ask(self, requests: Iterable[wire.Request]) -> Iterator[wire.Reply]:
         return runner.run(self._executable, requests, timeout=WAIT_SECONDS, environment=_CPU_LIMIT)
-
-    def _request(self, call: Call) -> wire.Request:
-        if call.layer == "aclnn":
-            return translate.api_request(call, self._oracle.engine.apis[call.target].entry)
-        return translate.node_request(call, self._oracle.operator)
 
 
 def _kind(trial: Trial) -> Hashable:

@@ -22,7 +22,7 @@ def isolated(calls: Sequence[Call], engine: ReferenceEngine, rng: Random) -> Ite
     for call in calls:
         if rule := engine.run_one(call).rule:
             refused[rule].append(call)
-    whole = space_of(calls[0], engine)
+    whole = space_of(calls[0].target, calls[0].layer, engine)
     for rule, starts in refused.items():
         # Operands of one shape can only pass a limit together, so failing that, the same limit is lifted for all.
         kin = {each.id for each in whole.rules if each.id.partition(".")[2] == rule.partition(".")[2] != ""}

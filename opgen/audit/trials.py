@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from opgen.cann.formats import PLAIN
 from opgen.cases.boundary import with_true_lengths
+from opgen.cases.edits import members
+from opgen.cases.read import contract_of
 from opgen.expr.types import MAX_RANK
 from opgen.ir.operator import Contract, Operator
 from opgen.ir.rules import Rule, Stage
@@ -28,11 +30,7 @@ class Trial(NamedTuple):
 
 def tensors_in(call: Call) -> list[Tensor]:
     values = (*call.args.values(), *(call.outputs.values() if call.layer == "tiling" else ()))
-    return [each for value in values for each in _members(value) if isinstance(each, Tensor)]
-
-
-def _members(value: Any) -> tuple[Any, ...]:
-    return value if isinstance(value, tuple) else (value,)
+    return [each for value in values for each in members(value)]
 
 
 class Oracle:
@@ -43,7 +41,7 @@ class Oracle:
         self._relaxed: dict[frozenset[str], ReferenceEngine] = {}
 
     def contract(self, call: Call) -> Contract:
-        return self.engine.apis[call.target].entry.contract if call.layer == "aclnn" else self.operator.contract
+        return contract_of(call, self.engine)
 
     def rules_to_apply(self, call: Call) -> list[str]:
         """The rules that code of the call's layer has to enforce itself, less those that only ask for a result."""
@@ -72,9 +70,11 @@ class Oracle:
         if call.layer == "aclnn":
             return True
         contract = self.operator.contract
-        values = (_members(call.args.get(each.name)) for each in contract.inputs if each.value_dependent)
+        read = (
+            tensor for each in contract.inputs if each.value_dependent for tensor in members(call.args.get(each.name))
+        )
         has_outputs = all(call.outputs.get(each.name) is not None for each in contract.outputs)
-        return has_outputs and all(each is None or each.value is not None for members in values for each in members)
+        return has_outputs and all(each.value is not None for each in read)
 
     def _broken(self, call: Call, outcome: Outcome) -> tuple[str, ...] | None:
         """Takes rules out of the spec one at a time, until it accepts the call."""
@@ -127,44 +127,3 @@ def _is_beyond_the_code(rule: Rule, layer: str) -> bool:
     if rule.stage == Stage.CHIP or rule.stage >= Stage.TILING or rule.id.endswith(".known"):
         return True
     return layer != "aclnn" and (rule.null or (rule.stage == Stage.DTYPES and rule.id.endswith(".format")))
-
-
-def with_facts_hidden(trial: Trial, contract: Contract) -> Iterator[Trial]:
-    """Dynamic forms of an accepted InferShape call. Each must be accepted, with outputs that fit the call's own."""
-    call = trial.call
-
-    def changed(args: dict[str, Any], hidden: str) -> Trial:
-        return Trial(replace(call, args={**call.args, **args}), trial.expected, known=call, hidden=hidden)
-
-    given = {each.name: each for each in contract.inputs if call.args.get(each.name)}
-    for name, operand in given.items():
-        members = _members(call.args[name])
-        for index in {0, len(members) - 1}:
-            for hidden, tensor in _vaguer(members[index], operand.value_dependent):
-                replaced = (*members[:index], tensor, *members[index + 1 :])
-                yield changed({name: replaced if operand.is_list else tensor}, f"{hidden} of {name}")
-    # Constant inputs stay so, as in a graph whose data alone is dynamic.
-    data = {name: _members(call.args[name]) for name, operand in given.items() if not operand.value_dependent}
-    for hidden, blur in (("dims", _without_dims), ("ranks", _without_rank)):
-        blurred = {name: tuple(map(blur, members)) for name, members in data.items()}
-        yield changed({name: each if given[name].is_list else each[0] for name, each in blurred.items()}, hidden)
-
-
-def _vaguer(tensor: Tensor, is_read: bool) -> Iterator[tuple[str, Tensor]]:
-    if is_read:
-        yield "contents", replace(tensor, value=None)
-    for axis in range(len(tensor.shape)):
-        yield "a dim", _reshaped(tensor, (*tensor.shape[:axis], -1, *tensor.shape[axis + 1 :]))
-    yield "the rank", _without_rank(tensor)
-
-
-def _without_dims(tensor: Tensor) -> Tensor:
-    return _reshaped(tensor, (-1,) * len(tensor.shape))
-
-
-def _without_rank(tensor: Tensor) -> Tensor:
-    return _reshaped(tensor, (-2,))
-
-
-def _reshaped(tensor: Tensor, shape: tuple[int, ...]) -> Tensor:
-    return replace(tensor, shape=shape, value=None, storage_shape=None, range=None)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from opgen import resources
 from opgen.audit.build_errors import place
 from opgen.audit.trials import Trial
+from opgen.cases.expect import is_compatible
 from opgen.harness.wire import Reply
 from opgen.ir.operator import Contract
 from opgen.reference.calls import Shape
@@ -117,9 +118,4 @@ def _wrong_output(trial: Trial, reply: Reply, contract: Contract) -> Fault | Non
 
 def _fits(shape: Shape, truth: Shape) -> bool:
     """Saying less than is known is sound; only a contradiction or a dim that cannot exist is wrong."""
-    if shape == (-2,):
-        return True
-    if min(shape, default=0) < -1:
-        return False
-    same_rank = len(shape) == len(truth)
-    return truth == (-2,) or (same_rank and all(a == b or -1 in (a, b) for a, b in zip(shape, truth, strict=True)))
+    return shape == (-2,) or (min(shape, default=0) >= -1 and is_compatible(shape, truth))

@@ -8,6 +8,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
+from opgen.cases.values import int_limits
 from opgen.expr.nodes import SOC, Ref
 from opgen.expr.types import INT_MAX, INT_MIN, MAX_RANK
 from opgen.reference.calls import Scalar, Tensor
@@ -103,8 +104,8 @@ def _element(value: Any, dtype: str) -> Any:
         return bool(value)
     if facts.category != "integer":
         return float(value)
-    least = 0 if dtype.startswith("u") else -(2 ** (facts.bits - 1))
-    return min(max(int(value), least), least + 2**facts.bits - 1)
+    least, most = int_limits(facts.bits, signed=not dtype.startswith("u"))
+    return min(max(int(value), least), most)
 
 
 def _viewed(tensor: Tensor, layout: str) -> Tensor:

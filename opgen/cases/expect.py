@@ -67,3 +67,10 @@ def is_as_sharp(got: Any, wanted: Any) -> bool:
     return all(
         is_as_sharp(g, w) if isinstance(w, list | tuple) else w in (-1, g) for g, w in zip(got, wanted, strict=True)
     )
+
+
+def is_compatible(first: tuple[int, ...], second: tuple[int, ...]) -> bool:
+    """Whether two shapes may be the same, once their unknown dims and ranks are known."""
+    if (-2,) in (first, second):
+        return True
+    return len(first) == len(second) and all(a == b or -1 in (a, b) for a, b in zip(first, second, strict=True))

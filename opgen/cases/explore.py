@@ -142,7 +142,13 @@ class Exploration:
         for edit in (*singles, *self._rng.sample(both, min(len(both), pairs))):
             self.follow(point, edit)
 
-    def surroundings(self, point: Point) -> None:
+    def neighbours(self, point: Point) -> None:
+        """All that is one step from an accepted point."""
+        self.boundaries(point)
+        self.extremes(point)
+        self._surroundings(point)
+
+    def _surroundings(self, point: Point) -> None:
         """Every stock edit of every operand."""
         for key in point.state:
             for edit in operand_edits(self.space, point.state, key, self._rng):

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
 from opgen.cases.edits import State
+from opgen.cases.examples import example_calls
 from opgen.cases.explore import Exploration
 from opgen.cases.hide import hidden, ranged
-from opgen.cases.read import read_call
-from opgen.cases.space import Point, Space, entry_space, infer_space, space_of, tiling_space
-from opgen.cases.values import CaseError
-from opgen.ir.operator import Example, Operator
+from opgen.cases.space import Point, Space, entry_space, infer_space, tiling_space
+from opgen.ir.operator import Operator
 from opgen.reference.calls import Call
 from opgen.reference.engine import ReferenceEngine
 
@@ -69,22 +67,6 @@ def _node_families(operator: Operator, engine: ReferenceEngine, rng: Random, tot
     return [_family(tiling.space, point.state, rng, id(point) in witnesses) for point in (*tiling.points, *further)]
 
 
-def neighbours(call: Call, engine: ReferenceEngine, *, seed: int = 0) -> list[Call]:
-    """Calls of the same layer that are one step from `call`, which should be accepted and fully known.
-
-    A step crosses or touches a boundary of a rule, or changes one operand (absent, empty, huge, another dtype...).
-    Each comes as it is, and again with the operands that are tied to it following suit. Outputs follow the inputs.
-    """
-    space = space_of(call, engine)
-    exploration = Exploration(space, Random(seed))
-    point = exploration.add(space.judge(space.state(call)))
-    if point.failed is None:
-        exploration.boundaries(point)
-    exploration.extremes(point)
-    exploration.surroundings(point)
-    return [space.call(each.state, call.layer) for each in exploration.points[1:]]
-
-
 def explored(space: Space, operator: Operator, engine: ReferenceEngine, rng: Random, total: int) -> Exploration:
     """With at least `total` points, where the space has so many."""
     exploration = Exploration(space, rng)
@@ -112,21 +94,8 @@ def explored_inference(operator: Operator, tiling: Exploration, rng: Random) -> 
     return exploration.points[count:]
 
 
-def example_call(example: Example, operator: Operator, engine: ReferenceEngine) -> Call:
-    """Raises CaseError."""
-    case = dict(example.case)
-    if case.get("layer") == "aclnn" or "api" in case or "args" in case:
-        named = {"api": operator.entries[0].name} if len(operator.entries) == 1 else {}
-        return read_call({"layer": "aclnn", **named, **case}, engine)
-    return read_call({"op": operator.name, **case}, engine)
-
-
 def example_states(space: Space, operator: Operator, engine: ReferenceEngine) -> Iterator[State]:
-    for example in operator.examples:
-        with suppress(CaseError):  # verify reports it
-            call = example_call(example, operator, engine)
-            if call.target == space.contract.name and call.layer != "range":
-                yield space.state(call)
+    return (space.state(call) for call in example_calls(space.contract.name, operator, engine) if call.layer != "range")
 
 
 def _family(space: Space, state: State, rng: Random, is_witness: bool) -> Family:

@@ -10,6 +10,7 @@ from typing import Any
 from opgen.cann.chips import CHIPS
 from opgen.cann.dtypes import DTYPES
 from opgen.cases.boundary import BoundaryCase
+from opgen.cases.edits import members
 from opgen.cases.write import to_json
 from opgen.codegen import Generator, cpp
 from opgen.codegen.api import CParam, c_params
@@ -87,10 +88,6 @@ class GtestWriter:
         return f"{banner}\n{self._generator.render(f'gtest/{template}.cpp.j2', context)}"
 
 
-def _members(value: Any) -> tuple[Any, ...]:
-    return value if isinstance(value, tuple) else () if value is None else (value,)
-
-
 def _listed(type: str, items: Sequence[str]) -> str:
     """A vector of the items."""
     if len(items) > 2 and len(set(items)) == 1:
@@ -115,7 +112,7 @@ def _node_test(case: BoundaryCase, operator: Operator) -> dict[str, Any]:
         return f"Describe({', '.join(parts)})"
 
     def operands(declared: Sequence[Operand], given: Any) -> str:
-        tensors = ([described(each, tensor) for tensor in _members(given.get(each.name))] for each in declared)
+        tensors = ([described(each, tensor) for tensor in members(given.get(each.name))] for each in declared)
         return braced([_listed("Operand", each) for each in tensors])
 
     inferred = case.outcome.shapes or {}

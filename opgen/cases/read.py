@@ -40,6 +40,12 @@ def read_call(case: Any, engine: ReferenceEngine) -> Call:
     return _node_call(case, layer, engine.nodes[name])
 
 
+def contract_of(call: Call, engine: ReferenceEngine) -> Contract:
+    if call.layer == "aclnn":
+        return engine.apis[call.target].entry.contract
+    return engine.nodes[call.target].operator.contract
+
+
 def _soc(case: Mapping[str, Any], contract: Contract) -> str:
     written = case.get("soc") or contract.socs[0]
     if not (soc := isinstance(written, str) and find_chip(written)):
@@ -63,12 +69,12 @@ def _node_call(case: Mapping[str, Any], layer: str, node: Node) -> Call:
     args = {each.name: read_value(inputs.get(each.name), each) for each in contract.inputs}
     for attr in contract.attrs:
         args[attr.name] = read_value(attrs[attr.name], attr) if attr.name in attrs else attr.default
-    return with_outputs(
+    return _with_outputs(
         Call(contract.name, layer, _soc(case, contract), args), node, _section(case, "outputs", contract.outputs)
     )
 
 
-def with_outputs(call: Call, node: Node, given: Mapping[str, Any]) -> Call:
+def _with_outputs(call: Call, node: Node, given: Mapping[str, Any]) -> Call:
     """The call with its outputs: as `given` in JSON, and otherwise as the inputs call for."""
     outputs = node.operator.contract.outputs
     for output in outputs:
@@ -90,4 +96,6 @@ def with_outputs(call: Call, node: Node, given: Mapping[str, Any]) -> Call:
 
 def _completed(written: Any, name: str, default: Tensor) -> Tensor:
     known = {"shape": list(default.shape), "dtype": default.dtype, "format": default.format}
-    return read_tensor(known | written if isinstance(written, dict) else written, name)
+    if isinstance(written, dict):
+        written = written | {key: fact for key, fact in known.items() if written.get(key) is None}
+    return read_tensor(written, name)

@@ -13,9 +13,8 @@ from itertools import count
 from math import prod
 from typing import Any
 
+from opgen.cases.examples import example_calls
 from opgen.cases.nearby import Arguments, changes, first_guess, with_facts
-from opgen.cases.read import read_call
-from opgen.cases.values import CaseError
 from opgen.cases.write import case_of
 from opgen.expr import nodes
 from opgen.expr.nodes import INDEX, Const, Expr, is_call, refs, walk
@@ -30,7 +29,7 @@ from opgen.reference.evaluate import Evaluator
 from opgen.reference.execute import variables_of
 from opgen.reference.node import tensors_of
 
-MOST_TRIES = 600
+_MOST_TRIES = 600
 _MOST_MEMBERS = 64
 _MOST_ELEMENTS = 1 << 20
 
@@ -38,18 +37,9 @@ _MOST_ELEMENTS = 1 << 20
 def sample_case(operator: Operator, entry: Entry, launched: Callable[[str], Operator]) -> Mapping[str, Any] | None:
     """The spec's first small example that the entry accepts, or else what the search finds."""
     engine = ReferenceEngine([operator], launched)
-    written = (call for call in _examples(operator, entry, engine) if _is_small(call, entry))
+    written = (call for call in example_calls(entry.name, operator, engine) if _is_small(call, entry))
     call = next((each for each in written if engine.run_one(each).ok), None) or _Search(entry, engine).find()
     return case_of(call, entry.contract) if call else None
-
-
-def _examples(operator: Operator, entry: Entry, engine: ReferenceEngine) -> Iterator[Call]:
-    for example in operator.examples:
-        if example.case.get("api") == entry.name:
-            try:
-                yield read_call(dict(example.case), engine)
-            except CaseError:
-                continue  # `opgen verify` reports it
 
 
 def _is_small(call: Call, entry: Entry) -> bool:
@@ -74,7 +64,7 @@ class _Search:
         # Each item holds the changes still to be tried from a call. The best got furthest, with the fewest changes.
         pending: list[tuple[int, int, int, Iterator[Arguments]]] = [(0, 0, 0, iter([first_guess(self._entry)]))]
         seen: set[str] = set()
-        while pending and len(seen) < MOST_TRIES:
+        while pending and len(seen) < _MOST_TRIES:
             _, depth, _, candidates = pending[0]
             if (args := next(candidates, None)) is None:
                 heapq.heappop(pending)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
-from opgen.cases.boundaries import goals
 from opgen.cases.catalogue import SMALL_DIMS, fresh, random_edit
 from opgen.cases.edits import CHIP_KEY, Change, Edit, Key, State, Unwritable, key_of
 from opgen.cases.effort import is_small
+from opgen.cases.goals import goals
 from opgen.cases.solve import Solver
 from opgen.cases.space import Point, Space, breach
 from opgen.cases.terms import Term

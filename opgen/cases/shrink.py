@@ -26,7 +26,7 @@ def shrink(
     Tied dims and lists shrink together, and the outputs follow the inputs. `still_fails` is asked at most
     `most_tries` times, and never about `call` itself.
     """
-    space = space_of(call, engine)
+    space = space_of(call.target, call.layer, engine)
     space.ration = ration or Ration()
     state = space.state(call)
     tried: set[tuple[Any, ...]] = set()

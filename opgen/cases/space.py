@@ -231,8 +231,8 @@ def entry_space(entry: Entry) -> Space:
     return Space(contract, "aclnn", rules, programs.exact_lets(contract), entry.run or (), ctypes)
 
 
-def space_of(call: Call, engine: ReferenceEngine) -> Space:
-    if call.layer == "aclnn":
-        return entry_space(engine.apis[call.target].entry)
-    operator = engine.nodes[call.target].operator
-    return tiling_space(operator) if call.layer == "tiling" else infer_space(operator)
+def space_of(target: str, layer: str, engine: ReferenceEngine) -> Space:
+    if layer == "aclnn":
+        return entry_space(engine.apis[target].entry)
+    operator = engine.nodes[target].operator
+    return tiling_space(operator) if layer == "tiling" else infer_space(operator)

@@ -33,7 +33,10 @@ def case_of(call: Call, contract: Contract) -> dict[str, Any]:
         return {"api": call.target, "layer": "aclnn", "soc": call.soc, "args": to_json(call.args)}
     case = {"op": call.target, "layer": call.layer, **({"soc": call.soc} if call.layer == "tiling" else {})}
     inputs = {each.name: call.args[each.name] for each in contract.inputs if call.args.get(each.name) is not None}
-    attrs = {each.name: call.args.get(each.name) for each in contract.attrs if call.args.get(each.name) != each.default}
+    # Not `!=`, by which -0.0 is the default 0.0.
+    attrs = {
+        each.name: value for each in contract.attrs if repr(value := call.args.get(each.name)) != repr(each.default)
+    }
     given = call.outputs.items()
     if call.layer == "tiling":
         outputs = {name: _output(each) for name, each in given}

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from opgen.cann.chips import CHIPS, find_chip
 from opgen.cases.boundary import BoundaryCase, boundary_cases, expectation
+from opgen.cases.read import contract_of
 from opgen.cases.write import case_of
 from opgen.cli.progress import progress
 from opgen.diagnostics import UsageError
@@ -58,10 +59,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(found: _Found, engine: ReferenceEngine) -> Iterator[str]:
-    for operator, cases in found:
-        for id, call, outcome in cases:
-            contract = engine.apis[call.target].entry.contract if call.layer == "aclnn" else operator.contract
-            yield json.dumps({"id": id, **case_of(call, contract), "expect": expectation(outcome)}) + "\n"
+    for id, call, outcome in (each for _, cases in found for each in cases):
+        yield json.dumps({"id": id, **case_of(call, contract_of(call, engine)), "expect": expectation(outcome)}) + "\n"
 
 
 def _write_gtest(

@@ -12,11 +12,10 @@ from typing import Any
 
 from opgen.cann.chips import CHIPS, find_chip
 from opgen.cli.progress import progress
-from opgen.diagnostics import UsageError
+from opgen.diagnostics import UsageError, printable
 from opgen.importers.confirm import Imported
 from opgen.importers.files import Results, import_files
 from opgen.importers.model import Unusable
-from opgen.importers.text import printable
 from opgen.settings import Settings, find_settings
 from opgen.spec.discover import SETTINGS_NAME
 from opgen.spec.names import snake_case

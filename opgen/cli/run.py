@@ -143,7 +143,7 @@ def _flag_value(text: str) -> Any:
             return {
                 "shape": json.loads(f"[{dims}]"),
                 "dtype": dtype,
-                "format": format or "ND",
+                "format": format,
                 "value": contents and json.loads(contents),
             }
         return json.loads(text)

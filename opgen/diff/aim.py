@@ -68,10 +68,10 @@ class Aim:
         """The boundaries of every rule, and every stock edit."""
         exploration = self._exploration
         for position, point in enumerate(self._start()):
-            exploration.boundaries(point, own_chip_only=position > 0)
             if position == 0:
-                exploration.surroundings(point)
-                exploration.extremes(point)
+                exploration.neighbours(point)
+            else:
+                exploration.boundaries(point, own_chip_only=True)
             yield from self._fresh()
 
     def at_random(self, count: int) -> Iterator[State]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 
 from opgen.diff.change import KINDS, Change
@@ -12,6 +11,7 @@ from opgen.diff.search import find_witnesses
 from opgen.diff.sides import Side
 from opgen.ir.operator import Entry, Operator
 from opgen.reference.engine import ReferenceEngine
+from opgen.resources import cores
 
 _PARTS_FOR_READERS = ("docs", "example")
 _OPERATORS_PER_WORKER = 4  # fewer do not repay its start
@@ -21,7 +21,7 @@ def compare(old: Side, new: Side, progress: Callable[[int, int], None] = lambda 
     """Sorted by operator, and then with the worst first."""
     comparison = _Comparison(old, new)
     names = sorted({*old.operators, *old.broken, *new.operators})
-    workers = min(os.cpu_count() or 1, len(names) // _OPERATORS_PER_WORKER)
+    workers = min(cores(), len(names) // _OPERATORS_PER_WORKER)
     if workers > 1:
         from opgen.output.workers import map_in_workers
 

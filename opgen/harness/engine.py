@@ -25,7 +25,7 @@ class CompiledEngine:
         sanitize: bool = False,
     ) -> None:
         self._operators = {each.name: each for each in operators}
-        self._entries = {entry.name: (entry, each) for each in operators for entry in each.entries}
+        self._by_entry = {entry.name: each for each in operators for entry in each.entries}
         self._sanitize = sanitize
         self._built: set[str] = set()
         self._executable: Program | None = None
@@ -35,8 +35,8 @@ class CompiledEngine:
         """The case runner, with at least these operators and APIs in it."""
         missing = [target for target in dict.fromkeys(targets) if target not in self._built]
         for target in missing:
-            if target in self._entries:
-                self.project.add_entries(self._entries[target][1])
+            if target in self._by_entry:
+                self.project.add_entries(self._by_entry[target])
             else:
                 self.project.add_host(self._operators[target])
         if missing or self._executable is None:
@@ -51,14 +51,13 @@ class CompiledEngine:
         return self._executable
 
     def request(self, call: Call) -> wire.NodeRequest | wire.ApiRequest:
-        if call.layer == "aclnn":
-            return translate.api_request(call, self._entries[call.target][0])
-        return translate.node_request(call, self._operators[call.target])
+        return translate.request(call, self._operator_of(call))
 
     def outcome(self, call: Call, reply: wire.Reply) -> Outcome:
-        if call.layer == "aclnn":
-            return translate.api_outcome(reply, self._entries[call.target][0])
-        return translate.node_outcome(reply, call, self._operators[call.target])
+        return translate.outcome(reply, call, self._operator_of(call))
+
+    def _operator_of(self, call: Call) -> Operator:
+        return (self._by_entry if call.layer == "aclnn" else self._operators)[call.target]
 
     def run(self, calls: Iterable[Call]) -> Iterator[Outcome]:
         if not (calls := list(calls)):

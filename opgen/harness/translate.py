@@ -35,7 +35,7 @@ def _attr(attr: Operand, value: Any) -> wire.WireAttr:
     return wire.WireAttr(type, DTYPES[value].code if attr.kind == "dtype" else value)
 
 
-def node_request(call: Call, operator: Operator) -> wire.NodeRequest:
+def _node_request(call: Call, operator: Operator) -> wire.NodeRequest:
     contract = operator.contract
     given = takewhile(lambda attr: call.args.get(attr.name) is not None, contract.attrs)
     attrs = [(attr, _attr(attr, call.args[attr.name])) for attr in given]
@@ -70,9 +70,24 @@ def _written(entry: Entry) -> dict[int, str]:
     return {i: param.operand.name for i, param in enumerate(entry.params) if param.operand.ref in outputs}
 
 
-def api_request(call: Call, entry: Entry) -> wire.ApiRequest:
+def _api_request(call: Call, entry: Entry) -> wire.ApiRequest:
     args = [_argument(call.args.get(operand.name), operand.kind) for operand, _ in entry.params]
     return wire.ApiRequest(entry.name, call.soc, args, list(_written(entry)))
+
+
+def request(call: Call, operator: Operator) -> wire.NodeRequest | wire.ApiRequest:
+    """`operator` is the call's target, or has it as an entry."""
+    return _api_request(call, _entry(call, operator)) if call.layer == "aclnn" else _node_request(call, operator)
+
+
+def outcome(reply: wire.Reply, call: Call, operator: Operator) -> Outcome:
+    if call.layer == "aclnn":
+        return _api_outcome(reply, _entry(call, operator))
+    return _node_outcome(reply, call, operator)
+
+
+def _entry(call: Call, operator: Operator) -> Entry:
+    return next(each for each in operator.entries if each.name == call.target)
 
 
 def _failure(reply: wire.Reply) -> Outcome | None:
@@ -84,7 +99,7 @@ def _failure(reply: wire.Reply) -> Outcome | None:
     return Outcome(rule=rule_of(message), message=message)
 
 
-def node_outcome(reply: wire.Reply, call: Call, operator: Operator) -> Outcome:
+def _node_outcome(reply: wire.Reply, call: Call, operator: Operator) -> Outcome:
     if failure := _failure(reply):
         return failure
     if call.layer == "tiling":
@@ -126,7 +141,7 @@ def _tiled(planned: wire.Tiling | None, operator: Operator, accepted: Outcome) -
     return replace(accepted, tiling=TilingResult(planned.key, variant, planned.block_dim, planned.workspaces[0], data))
 
 
-def api_outcome(reply: wire.Reply, entry: Entry) -> Outcome:
+def _api_outcome(reply: wire.Reply, entry: Entry) -> Outcome:
     if failure := _failure(reply):
         return failure if failure.error else replace(failure, status=reply.status, launches=())
     if reply.workspace_size is None:

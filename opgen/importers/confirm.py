@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from opgen.cases.read import read_call
+from opgen.cases.examples import example_call
 from opgen.cases.values import CaseError
 from opgen.diagnostics import SpecError
 from opgen.importers.document import ANY_CHIP, document
@@ -64,9 +64,10 @@ def _unmet_examples(operator: Operator) -> Iterator[str]:
     if not operator.examples:
         return
     engine = ReferenceEngine([operator], lambda name: operator)
-    for case, _ in operator.examples:
+    for example in operator.examples:
+        case = example.case
         try:
-            outcome = engine.run_one(read_call({**case, "op": operator.name}, engine))
+            outcome = engine.run_one(example_call(example, operator, engine))
         except CaseError as error:
             yield f"The example '{case['id']}' cannot be run: {error}."
             continue

@@ -21,7 +21,7 @@ def spec_text(document: Keys, notes: Sequence[str] = ()) -> str:
     lines = [
         line
         for note in notes
-        for line in textwrap.wrap(printable(note), _WIDTH, initial_indent="# ", subsequent_indent="#   ")
+        for line in textwrap.wrap(_escaped(note), _WIDTH, initial_indent="# ", subsequent_indent="#   ")
     ]
     for key, value in document.items():
         if key == "summary" and _SENTENCE.fullmatch(value) and " " in value:
@@ -102,8 +102,9 @@ def _flow(value: Any) -> str:
         return "null" if value is None else re.sub(r"(?<=e[+-])0", "", repr(value).lower())
     if _PLAIN.fullmatch(value) and value.lower() not in _KEYWORDS:
         return value
-    return '"' + printable(value.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+    return '"' + _escaped(value.replace("\\", "\\\\").replace('"', '\\"')) + '"'
 
 
-def printable(text: str) -> str:
+def _escaped(text: str) -> str:
+    """Unlike text for a terminal, this keeps tabs, as escapes that YAML reads back."""
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from random import Random
 
+from opgen.cases.examples import example_call
 from opgen.cases.expect import mismatches
-from opgen.cases.generate import Family, example_call, generate_families, with_inference
+from opgen.cases.generate import Family, generate_families, with_inference
 from opgen.cases.shrink import shrink
 from opgen.cases.values import CaseError
 from opgen.cases.write import case_of, result_of

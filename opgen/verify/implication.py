@@ -28,9 +28,7 @@ def implied_by(rule: str, space: Space, accepted: Iterable[Call], rng: Random) -
         exploration.add(alone.judge(alone.state(call)))
     # The largest inputs have the most ways to overflow.
     for point in sorted(exploration.pool, key=lambda point: len(repr(point.state)))[-_STARTS:]:
-        exploration.boundaries(point)
-        exploration.extremes(point)
-        exploration.surroundings(point)
+        exploration.neighbours(point)
     exploration.provoke(attempts=8)
     exploration.wander(len(exploration.points) + _POINTS)
     breaking = [point.state for point in exploration.points if point.failed and rules[point.failed.rule].id == rule]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from opgen.cases.edits import CHIP_KEY
-from opgen.cases.expect import is_as_sharp
+from opgen.cases.expect import is_as_sharp, is_compatible
 from opgen.cases.generate import Family
 from opgen.cases.space import tiling_space
 from opgen.ir.operator import Operator
@@ -70,7 +70,7 @@ class Laws:
             if (shape := (full.shapes or {}).get(output.name)) is None:
                 continue
             said = (vague.shapes or vague.ranges or {})[output.name]
-            fits = _is_compatible if vague.shapes else _is_within
+            fits = is_compatible if vague.shapes else _is_within
             pairs = zip(shape, said, strict=True) if output.is_list else [(shape, said)]
             if not all(fits(*pair) for pair in pairs):
                 return f"{output.name} is inferred as {_listed(said)}, which contradicts {_listed(shape)}"
@@ -81,13 +81,6 @@ class Laws:
     def _shown(self, family: Family) -> str:
         tensors = filter(None, tensors_of(self._contract.inputs, family.exact.args))
         return ", ".join(f"{list(each.shape)}" + (f" = {list(each.value)}" if each.value else "") for each in tensors)
-
-
-def _is_compatible(shape: Shape, vague: Shape) -> bool:
-    """`shape` has unknown dims of its own where the kernel decides them."""
-    if (-2,) in (shape, vague):
-        return True
-    return len(shape) == len(vague) and all(a == b or -1 in (a, b) for a, b in zip(shape, vague, strict=True))
 
 
 def _is_within(shape: Shape, ranges: Sequence[tuple[int, int]]) -> bool:

@@ -8,12 +8,13 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
-from opgen.cases.space import Space, entry_space, infer_space, tiling_space
+from opgen.cases.space import space_of
 from opgen.harness import runner
 from opgen.harness.build import Unit, build
 from opgen.harness.engine import CompiledEngine
 from opgen.ir.operator import Operator
 from opgen.reference.calls import Call, Outcome
+from opgen.reference.engine import ReferenceEngine
 from opgen.verify.implication import implied_by
 from opgen.verify.report import Survivor
 
@@ -77,13 +78,13 @@ class Mutants:
 
         return _GUARD.sub(switched, text)
 
-    def survivors(self, operator: Operator, results: Results) -> list[Survivor]:
+    def survivors(self, operator: Operator, reference: ReferenceEngine, results: Results) -> list[Survivor]:
         """`results` are those of the code as generated."""
         refused = defaultdict(list)
         for call, outcome in results:
             refused[call.target, _layer(call), outcome.rule].append((call, outcome))
         return [
-            _survivor(guard, operator, results, bool(refused[guard[:3]]))
+            _survivor(guard, reference, results, bool(refused[guard[:3]]))
             for guard in self.guards[operator.name]
             if not self._is_noticed(guard, refused[guard[:3]])
         ]
@@ -102,15 +103,9 @@ def _layer(call: Call) -> str:
     return "infershape" if call.layer == "range" else call.layer
 
 
-def _survivor(guard: Guard, operator: Operator, results: Results, is_repeat: bool) -> Survivor:
+def _survivor(guard: Guard, reference: ReferenceEngine, results: Results, is_repeat: bool) -> Survivor:
     """`is_repeat` if another guard of the same rule refused some case."""
     accepted = (call for call, outcome in results if outcome.ok and (call.target, call.layer) == guard[:2])
-    space, rng = _space(guard, operator), Random(guard.switch)
+    space, rng = space_of(guard.target, guard.layer, reference), Random(guard.switch)
     earlier = [guard.rule] if is_repeat else implied_by(guard.rule, space, accepted, rng)
     return Survivor(guard=f"{guard.target}'s {guard.rule} in {guard.layer}", implied_by=earlier)
-
-
-def _space(guard: Guard, operator: Operator) -> Space:
-    if guard.layer == "aclnn":
-        return entry_space(next(entry for entry in operator.entries if entry.name == guard.target))
-    return tiling_space(operator) if guard.layer == "tiling" else infer_space(operator)

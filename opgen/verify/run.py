@@ -64,7 +64,7 @@ def _examine(
             findings=found.findings,
             unreached=[] if found.findings else found.unreached(),
             guards=len(mutated.guards[operator.name]) if mutated else 0,
-            survivors=mutated.survivors(operator, found.results) if mutated else [],
+            survivors=mutated.survivors(operator, reference, found.results) if mutated else [],
         )
 
     with progress("verifying") as advance:

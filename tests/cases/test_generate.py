@@ -8,7 +8,7 @@ import pytest
 from opgen.cases.edits import Change
 from opgen.cases.effort import LONG, Ration
 from opgen.cases.generate import generate_calls
-from opgen.cases.read import read_call
+from opgen.cases.read import contract_of, read_call
 from opgen.cases.shrink import shrink
 from opgen.cases.space import tiling_space
 from opgen.cases.write import case_of
@@ -69,16 +69,15 @@ def test_the_seed_decides_the_cases(engine, calls):
     assert calls_of(engine, 1) == calls != calls_of(engine, 2)
 
 
-def assert_read_back(calls, operator, engine):
-    contracts = {each.name: each.contract for each in (operator, *operator.entries)}
+def assert_read_back(calls, engine):
     for call in calls:
-        read = read_call(json.loads(json.dumps(case_of(call, contracts[call.target]))), engine)
+        read = read_call(json.loads(json.dumps(case_of(call, contract_of(call, engine)))), engine)
         assert engine.run_one(read) == engine.run_one(call)
         assert read == call if call.layer in ("tiling", "aclnn") else read.args == call.args
 
 
 def test_a_written_case_reads_back_as_the_same_call(engine, calls):
-    assert_read_back(calls, engine.nodes["Narrow"].operator, engine)
+    assert_read_back(calls, engine)
 
 
 @pytest.mark.parametrize("name", ["abs", "broadcast_to", "tril", "rms_norm", "split_v"])
@@ -86,7 +85,7 @@ def test_so_do_the_cases_of_the_library(name):
     library = Library([Path(__file__).parents[2] / "op_specs" / f"{name}.yaml"])
     [operator] = library.operators()
     engine = ReferenceEngine([operator], library.launched)
-    assert_read_back(generate_calls(operator, engine, seed=0, count=100), operator, engine)
+    assert_read_back(generate_calls(operator, engine, seed=0, count=100), engine)
 
 
 def test_an_output_keeps_its_format_where_another_would_be_inferred(tmp_path):
@@ -97,9 +96,20 @@ def test_an_output_keeps_its_format_where_another_would_be_inferred(tmp_path):
     engine = ReferenceEngine(library.operators(), library.launched)
     inputs = {"x": {"shape": [1, 48], "dtype": "half", "format": "NCHW"}}
     case = {"op": "Narrow", "layer": "tiling", "inputs": inputs, "attrs": {"group": 3}}
-    calls = [read_call({**case, "outputs": {"y": given}}, engine) for given in ({}, {"format": "ND"})]
-    assert [call.outputs["y"].format for call in calls] == ["NCHW", "ND"]
-    assert_read_back(calls, engine.nodes["Narrow"].operator, engine)
+    calls = [read_call({**case, "outputs": {"y": given}}, engine) for given in ({}, {"format": None}, {"format": "ND"})]
+    assert [call.outputs["y"].format for call in calls] == ["NCHW", "NCHW", "ND"]
+    assert_read_back(calls, engine)
+
+
+def test_an_attr_of_minus_zero_is_not_taken_for_its_default(tmp_path):
+    (tmp_path / "a.yaml").write_text(SPEC.replace("attrs:", "attrs:\n  bias: {type: float, default: 0}"))
+    library = Library([tmp_path / "a.yaml"])
+    engine = ReferenceEngine(library.operators(), library.launched)
+    calls = [read_call({"op": "Narrow", "attrs": {"bias": bias}}, engine) for bias in (0, -0.0)]
+    assert [json.dumps(case_of(each, contract_of(each, engine)).get("attrs")) for each in calls] == [
+        "null",
+        '{"bias": -0.0}',
+    ]
 
 
 def test_a_spent_ration_keeps_edits_from_long_lists_only(engine, calls):

@@ -161,3 +161,13 @@ def test_bad_usage(run, flags, cause):
     status, message = run(*flags)
     assert status == 2
     assert cause in message
+
+
+def test_a_flag_that_gives_an_output_no_format_leaves_it_to_be_inferred(run, tmp_path):
+    (spec := tmp_path / "keep.yaml").write_text(
+        "op: Keep\nsocs: [ascend910b]\ninputs: {x: {dtype: int8, format: NZ}}\n"
+        "outputs: {y: {dtype: x, format: x, shape: x.shape}}"
+    )
+    given = ("--layer", "tiling", "--input", "x=int8[2]/NZ", "--output")
+    results = [run(*given, output, spec=spec)[1][0] for output in ("y=int8[2]", "y=int8[2]/ND")]
+    assert [each["ok"] for each in results] == [True, False]

@@ -1,0 +1,29 @@
+"""A spec's examples, as calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from opgen.cases.read import read_call
+from opgen.cases.values import CaseError
+from opgen.ir.operator import Example, Operator
+from opgen.reference.calls import Call
+from opgen.reference.engine import ReferenceEngine
+
+
+def example_call(example: Example, operator: Operator, engine: ReferenceEngine) -> Call:
+    """Raises CaseError."""
+    case = dict(example.case)
+    if case.get("layer") == "aclnn" or "api" in case or "args" in case:
+        named = {"api": operator.entries[0].name} if len(operator.entries) == 1 else {}
+        return read_call({"layer": "aclnn", **named, **case}, engine)
+    return read_call({"op": operator.name, **case}, engine)
+
+
+def example_calls(target: str, operator: Operator, engine: ReferenceEngine) -> Iterator[Call]:
+    """Those of the operator itself, or of one of its entries, that can be read."""
+    for example in operator.examples:
+        with suppress(CaseError):  # verify reports it
+            if (call := example_call(example, operator, engine)).target == target:
+                yield call
