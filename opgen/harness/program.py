@@ -26,6 +26,11 @@ class Program:
         self._file = os.open(path, os.O_RDONLY)
         weakref.finalize(self, os.close, self._file)
 
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    __str__ = __fspath__
+
     def start(self, launch: Callable[[Path], _Started]) -> _Started:
         """`launch` is given the path, and raises OSError as Popen does."""
         try:

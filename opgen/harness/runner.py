@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from pathlib import Path
 
 from opgen.harness.codec import decode, encode, encode_chip
 from opgen.harness.program import Program
@@ -31,7 +32,7 @@ _SANITIZER_OPTIONS = {
 
 
 def run(
-    executable: Program,
+    executable: Program | Path,
     requests: Iterable[Request],
     *,
     timeout: float = TIMEOUT_SECONDS,
@@ -41,10 +42,11 @@ def run(
 
     `timeout` is the time that one request may take. `environment` holds further variables for the process.
     """
+    program = executable if isinstance(executable, Program) else Program(executable)
     lines = map(_line, requests)
     while batch := list(islice(lines, _BATCH)):
         while batch:
-            answered = yield from _session(executable, batch, timeout, environment or {})
+            answered = yield from _session(program, batch, timeout, environment or {})
             del batch[:answered]
 
 
