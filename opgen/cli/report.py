@@ -13,7 +13,6 @@ from typing import TextIO
 from opgen.diagnostics import Diagnostic, printable
 from opgen.spec.source import file_lines, read_file
 
-STYLES = ("text", "json", "github")
 _CONTEXT = 120  # characters shown on each side of a fault's start
 
 
