@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+from opgen.cases.expect import read_expect
 from opgen.cases.read import read_call
 from opgen.cases.values import CaseError
+from opgen.diagnostics import Diagnostic
 from opgen.ir.operator import Example, Operator
 from opgen.reference.calls import Call
 from opgen.reference.engine import ReferenceEngine
@@ -21,9 +23,19 @@ def example_call(example: Example, operator: Operator, engine: ReferenceEngine) 
     return read_call({"op": operator.name, **case}, engine)
 
 
+def malformed_examples(operator: Operator, launched: Callable[[str], Operator]) -> Iterator[Diagnostic]:
+    engine = ReferenceEngine([operator], launched)
+    for example in operator.examples:
+        try:
+            read_expect(example.case.get("expect", {}))
+            example_call(example, operator, engine)
+        except CaseError as error:
+            yield Diagnostic(example.span, "example", str(error))
+
+
 def example_calls(target: str, operator: Operator, engine: ReferenceEngine) -> Iterator[Call]:
     """Those of the operator itself, or of one of its entries, that can be read."""
     for example in operator.examples:
-        with suppress(CaseError):  # verify reports it
+        with suppress(CaseError):  # `check` and `verify` report it
             if (call := example_call(example, operator, engine)).target == target:
                 yield call

@@ -6,15 +6,30 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from opgen.cases.values import CaseError, read_map
+from opgen.cases.values import CaseError, read_dtype, read_map
 
 _EQUAL = ("ok", "status", "rule")
 _BY_NAME = ("shapes", "dtypes", "ranges", "values", "tiling")
 
 
+def read_expect(expect: Any) -> Mapping[str, Any]:
+    """With dtypes in their one spelling. Raises CaseError."""
+    expect = read_map(expect, "expect", (*_EQUAL, *_BY_NAME, "message_has", "variant", "launches"))
+    if stray := [key for key in (*_BY_NAME, "launches") if not isinstance(expect.get(key, {}), dict)]:
+        raise CaseError(f"expect does not have the form of a result: {stray[0]} must be an object")
+    for op, limits in expect.get("launches", {}).items():
+        read_map(limits, f"launches.{op}", ("min_count", "max_count", "max_list"))
+    dtypes = {name: _spelled(each, f"dtypes.{name}") for name, each in expect.get("dtypes", {}).items()}
+    return {**expect, "dtypes": dtypes}
+
+
+def _spelled(dtypes: Any, what: str) -> str | list[str]:
+    return [read_dtype(each, what) for each in dtypes] if isinstance(dtypes, list) else read_dtype(dtypes, what)
+
+
 def mismatches(expect: Any, result: Mapping[str, Any]) -> list[str]:
     """Raises CaseError if `expect` is malformed."""
-    expect = read_map(expect, "expect", (*_EQUAL, *_BY_NAME, "message_has", "variant", "launches"))
+    expect = read_expect(expect)
     for key in _EQUAL:
         if key in expect and result.get(key) != expect[key]:
             return [

@@ -30,7 +30,8 @@ def read_call(case: Any, engine: ReferenceEngine) -> Call:
     if not isinstance(name, str):
         raise CaseError(f"a case of the {layer} layer needs an '{key}'")
     if name not in targets:
-        raise CaseError(f"no spec describes {name}" + (f"; {hint}" if (hint := did_you_mean(name, targets)) else ""))
+        meant = "aclnn" + name.removeprefix("aclnn") if layer == "aclnn" else name
+        raise CaseError(f"no spec describes {name}" + (f"; {hint}" if (hint := did_you_mean(meant, targets)) else ""))
     if stray := [
         each for each in (("inputs", "attrs", "outputs") if layer == "aclnn" else ("args",)) if case.get(each)
     ]:

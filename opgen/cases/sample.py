@@ -38,7 +38,11 @@ def sample_case(operator: Operator, entry: Entry, launched: Callable[[str], Oper
     """The spec's first small example that the entry accepts, or else what the search finds."""
     engine = ReferenceEngine([operator], launched)
     written = (call for call in example_calls(entry.name, operator, engine) if _is_small(call, entry))
-    call = next((each for each in written if engine.run_one(each).ok), None) or _Search(entry, engine).find()
+    call = next((each for each in written if engine.run_one(each).ok), None)
+    full = first_guess(entry)
+    call = call or _Search(entry, engine).find(full)
+    if not call and (optional := [each.name for each, _ in entry.params if each.optional and each.role != "output"]):
+        call = _Search(entry, engine).find({**full, **dict.fromkeys(optional)})
     return case_of(call, entry.contract) if call else None
 
 
@@ -59,10 +63,10 @@ class _Search:
         self._soc = contract.socs[0]
         self._rules = [rule for rule in contract.rules if self._soc in (rule.socs or contract.socs)]
 
-    def find(self) -> Call | None:
+    def find(self, start: Arguments) -> Call | None:
         order = count()
         # Each item holds the changes still to be tried from a call. The best got furthest, with the fewest changes.
-        pending: list[tuple[int, int, int, Iterator[Arguments]]] = [(0, 0, 0, iter([first_guess(self._entry)]))]
+        pending: list[tuple[int, int, int, Iterator[Arguments]]] = [(0, 0, 0, iter([start]))]
         seen: set[str] = set()
         while pending and len(seen) < _MOST_TRIES:
             _, depth, _, candidates = pending[0]

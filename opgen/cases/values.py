@@ -73,7 +73,7 @@ def _bool(value: Any, what: str) -> bool:
     return bool(value)
 
 
-def _dtype(value: Any, what: str) -> str:
+def read_dtype(value: Any, what: str) -> str:
     found = (
         BY_CODE[value].name if type(value) is int and value in BY_CODE else isinstance(value, str) and find_dtype(value)
     )
@@ -107,7 +107,7 @@ def read_tensor(value: Any, name: str) -> Tensor:
     written = {key: each for key, each in read_map(value, name, _TENSOR_KEYS).items() if each is not None}
     if missing := [key for key in ("shape", "dtype") if key not in written]:
         raise CaseError(f"{name} needs a '{missing[0]}'")
-    shape, dtype = _ints(written["shape"], f"{name}.shape"), _dtype(written["dtype"], f"{name}.dtype")
+    shape, dtype = _ints(written["shape"], f"{name}.shape"), read_dtype(written["dtype"], f"{name}.dtype")
     facts: dict[str, Any] = {
         key: _format(written[key], f"{name}.{key}") for key in ("format", "origin_format") if key in written
     }
@@ -120,6 +120,8 @@ def read_tensor(value: Any, name: str) -> Tensor:
         )
         if any(len(each) != 2 for each in facts["range"]):
             raise CaseError(f"each item of {name}.range must be [least, greatest]")
+        if any(0 <= most < least for least, most in facts["range"]):
+            raise CaseError(f"an item of {name}.range has its least above its greatest")
     for key in ("strides", "range"):
         if key in facts and len(facts[key]) != len(shape):
             raise CaseError(f"{name}.{key} must have one item for each of the {len(shape)} dims")
@@ -137,7 +139,7 @@ def _scalar(value: Any, name: str) -> Scalar:
     if not isinstance(value, dict):
         value = {"scalar": value, "dtype": {bool: "bool", int: "int64"}.get(type(value), "float64")}
     written = read_map(value, name, ("scalar", "dtype"))
-    dtype = _dtype(written.get("dtype"), f"{name}.dtype")
+    dtype = read_dtype(written.get("dtype"), f"{name}.dtype")
     number = written.get("scalar")
     if isinstance(number, int | float) and DTYPES[dtype].category in ("bool", "integer") and abs(number) < 2**64:
         number = bool(number) if dtype == "bool" else int(number)  # as C converts it
@@ -182,5 +184,5 @@ _READERS: dict[str, Callable[[Any, str], Any]] = {
     "float": _float,
     "bool": _bool,
     "string": _string,
-    "dtype": _dtype,
+    "dtype": read_dtype,
 }

@@ -7,6 +7,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _id(case: Any, number: int) -> Any:
     given = case.get("id") if isinstance(case, dict) else None
-    return given if isinstance(given, str | int | float) else number
+    return given if isinstance(given, str | int) or (isinstance(given, float) and isfinite(given)) else number
 
 
 def _compiled(
@@ -130,6 +131,8 @@ def _case_from_flags(args: argparse.Namespace, operators: Sequence[Operator]) ->
             if not equals:
                 raise UsageError(f"--{flag} takes NAME=VALUE, not '{assignment}'")
             values, value = case.setdefault(section, {}), _flag_value(text)
+            if operand in values and operand not in lists:
+                raise UsageError(f"--{flag} gives '{operand}' twice, but it is not a list")
             values[operand] = (
                 [*(values.get(operand) or ()), value] if operand in lists and isinstance(value, dict) else value
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from opgen.diagnostics import UsageError
 from opgen.diff.revision import Revision
-from opgen.spec.discover import find_specs, is_spec_name
+from opgen.spec.discover import find_specs, is_spec_name, neighbourhood, specs_near
 from opgen.spec.source import read_file
 
 
@@ -19,20 +19,20 @@ def specs_in(argument: Path) -> list[Path]:
 
 
 def open_revision(name: str, arguments: Sequence[Path]) -> Revision:
-    folders = [_place(each)[0] for each in arguments]
+    folders = [Path(neighbourhood(_place(each)[0])[0]) for each in arguments]
     root = Path(os.path.commonpath(folders))
     return Revision(name, next(each for each in (root, *root.parents) if each.is_dir()), folders)
 
 
 def _place(argument: Path) -> tuple[Path, str]:
-    """The real folder to list, and the name of the file in it, if the argument is one."""
+    """The real folder, and the name of the file in it, if the argument is one."""
     is_file = argument.is_file() or (not argument.exists() and is_spec_name(argument.name))
     folder = argument.parent if is_file else argument
     return Path(os.path.realpath(folder)), argument.name if is_file else ""
 
 
 class Edit:
-    """Both sides' files, by the paths that the user would type. Those beside a named file are there to be called."""
+    """Both sides' files, by the paths that the user would type. Those near a named one are there to be called."""
 
     def __init__(self, revision: Revision, arguments: Sequence[Path]) -> None:
         self._revision = revision
@@ -41,6 +41,7 @@ class Edit:
         self.former: dict[Path, bytes] = {}
         self.changed: set[Path] = set()
         self._by_git_path: dict[str, Path] = {}
+        self._searched: set[str] = set()
         for argument in arguments:
             self._add(argument)
         if not self.named:
@@ -49,18 +50,28 @@ class Edit:
     def _add(self, argument: Path) -> None:
         real, name = _place(argument)
         folder = argument.parent if name else argument
-        prefix = os.path.join(os.path.relpath(real, self._revision.root), "").removeprefix("./")
+        prefix = self._prefix(real)
         former = list(self._listed(prefix, deep=not name))
         if not argument.exists() and not (name in former if name else former):
             raise UsageError(f"no such file or folder, now or before: {argument}")
         named = specs_in(argument) if argument.exists() else []
-        beside = _beside(folder) if name else []
-        present = {"/".join(path.parts[len(folder.parts) :]): path for path in (*named, *beside)}
+        self._gather(folder, prefix, named, [each for each in former if name in ("", each)], self.named)
+        root, deep = neighbourhood(real)
+        if (name or root != str(real)) and root not in self._searched:
+            self._searched.add(root)
+            shown, prefix = (folder if root == str(real) else Path(os.path.relpath(root))), self._prefix(Path(root))
+            near = [each for each in map(Path, specs_near([shown])) if each.is_file()]
+            self._gather(shown, prefix, near, list(self._listed(prefix, deep)), set())
+
+    def _prefix(self, folder: Path) -> str:
+        return os.path.join(os.path.relpath(folder, self._revision.root), "").removeprefix("./")
+
+    def _gather(self, folder: Path, prefix: str, current: list[Path], former: list[str], found: set[Path]) -> None:
+        present = {"/".join(path.parts[len(folder.parts) :]): path for path in current}
         for inner in {**present, **dict.fromkeys(former)}:
             if prefix + inner not in self._by_git_path:
                 self._compare(present.get(inner) or folder / inner, prefix + inner, inner in present)
-            if name in ("", inner):
-                self.named.add(self._by_git_path[prefix + inner])
+            found.add(self._by_git_path[prefix + inner])
 
     def _listed(self, prefix: str, deep: bool) -> Iterator[str]:
         for path in self._revision.files:
@@ -79,7 +90,3 @@ class Edit:
         self.changed.add(path)
         if (data := self._revision.read(git_path)) is not None:
             self.former[path] = data
-
-
-def _beside(folder: Path) -> list[Path]:
-    return [each for each in folder.iterdir() if is_spec_name(each.name) and each.is_file()] if folder.is_dir() else []

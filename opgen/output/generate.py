@@ -51,10 +51,13 @@ class Result(NamedTuple):
     errors: Sequence[Diagnostic] = ()
 
 
+def workers_for(jobs: int) -> int:
+    return min(cores(), MAX_WORKERS) if jobs >= MIN_JOBS_FOR_WORKERS else 1
+
+
 def generate(jobs: Sequence[Job], compiler: Compiler, formatter: Formatter) -> Iterator[Result]:
     """A result for each job. Once one has errors, the others may lack their files."""
-    workers = min(cores(), MAX_WORKERS)
-    if workers > 1 and len(jobs) >= MIN_JOBS_FOR_WORKERS:
+    if (workers := workers_for(len(jobs))) > 1:
         from opgen.output.workers import SharedFlag, map_in_workers
 
         size = max(1, min(MAX_JOBS_PER_BATCH, len(jobs) // (4 * workers)))

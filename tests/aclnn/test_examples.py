@@ -115,6 +115,18 @@ def test_the_search_keeps_tied_dims_equal_and_takes_a_row_of_the_table(tmp_path)
     assert case["args"]["table"]["shape"] == [16, 2]
 
 
+def test_the_search_leaves_out_optional_inputs_that_it_cannot_fit(tmp_path):
+    spec = """
+op: Probe
+socs: [ascend910b]
+inputs: {x: {dtype: float32}, extra: {optional: true, dtype: x}}
+checks: [{when: "extra is not None", require: "extra.numel * extra.numel * extra.numel == 50653"}]
+outputs: {y: {dtype: x, shape: x.shape}}
+aclnn: {Probe: {params: {self: x, extra: extra, out: y}}}
+"""
+    assert sampled(engines_of(tmp_path, spec))["args"]["extra"] is None
+
+
 def test_the_specs_own_example_is_used_where_the_search_finds_nothing(tmp_path):
     spec = TIED % "D * D * D == 50653"
     assert sampled(engines_of(tmp_path, spec)) is None

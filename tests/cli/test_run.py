@@ -95,7 +95,7 @@ BAD_CASES = {
     "x[0].dtype must be a dtype, not 'float17'": with_x(dtype="float17"),
     "x[0].value has 1 items, but the shape [2] holds 2": with_x(value=[1]),
     "an item of x[0].value must be an integer from -128 to 127, not 128": with_x(dtype="int8", value=[0, 128]),
-    "expect does not have the form of a result": {**GOOD, "expect": {"shapes": [2, 7]}},
+    "expect does not have the form of a result: shapes must be an object": {**GOOD, "expect": {"shapes": [2, 7]}},
     "the case must be an object, not 3": 3,
 }
 
@@ -171,3 +171,12 @@ def test_a_flag_that_gives_an_output_no_format_leaves_it_to_be_inferred(run, tmp
     given = ("--layer", "tiling", "--input", "x=int8[2]/NZ", "--output")
     results = [run(*given, output, spec=spec)[1][0] for output in ("y=int8[2]", "y=int8[2]/ND")]
     assert [each["ok"] for each in results] == [True, False]
+
+
+def test_an_expected_dtype_may_have_any_spelling(run):
+    assert run(cases=[GOOD | {"expect": {"dtypes": {"y": "half"}}}]) == (0, [JOINED])
+
+
+def test_only_a_list_may_be_given_twice(run):
+    status, message = run("--input", "x=float16[1]", "--attr", "dim=0", "--attr", "dim=1")
+    assert status == 2 and "'dim' twice" in message

@@ -81,6 +81,17 @@ def test_an_unchanged_caller_of_a_changed_spec(specs, capsys):
     assert ("output", "run") in kinds(changes)
 
 
+@pytest.mark.parametrize("argument", ["op_specs/nn", "op_specs/nn/cat.yaml"])
+def test_a_callee_in_another_category(specs, capsys, argument):
+    write(Path("op_specs/nn"), cat=CAT)
+    write(Path("op_specs/math"), join=JOIN)
+    commit()
+    write(Path("op_specs/math"), join=edited(JOIN, "max: 32", "max: 3"))
+    changes = diff(capsys, "--base", "HEAD", argument)
+    assert {each["op"] for each in changes} == {"Cat"}
+    assert ("output", "run") in kinds(changes)
+
+
 def test_a_callee_is_not_taken_from_a_hidden_copy_or_named_by_a_comment(specs, capsys, tmp_path):
     narrower = "# Unlike Cat, op: Scale is no use here.\n" + edited(JOIN, "max: 32", "max: 3")
     new = write(tmp_path / "new", cat=CAT, join=narrower, **{".join": JOIN})
