@@ -13,6 +13,7 @@ import re
 import shutil
 import sys
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
@@ -67,6 +68,7 @@ class Trial:
     tag: str  # ends the names of the edited operator and its entries in a build
     same_code: bool  # the generated C++ is the same bytes, so there is nothing to run
     changes: list[dict[str, Any]] = field(default_factory=list)
+    seconds: float = 0  # of CPU time that diff took, with opgen already imported
     evidence: Case | None = None  # on which the sides differ, found without diff
     replays: list[bool] = field(default_factory=list)  # for each witness
 
@@ -241,7 +243,9 @@ def _replays(program: Build, change: dict[str, Any], tag: str) -> bool:
 def _scored(trials: list[Trial], seed: int) -> list[Trial]:
     with _library_copy() as folder:
         for trial in trials:
+            start = time.process_time()
             trial.changes = _diff(trial, folder)
+            trial.seconds = time.process_time() - start
     with tempfile.TemporaryDirectory() as scratch:
         judge([each for each in trials if each.changes or not each.same_code], seed, Path(scratch))
     return trials
@@ -274,6 +278,11 @@ def report(trials: Sequence[Trial]) -> bool:
     replays = [each for trial in trials for each in trial.replays]
     print(f"a witness that replays: {counts['witness', True]} of {changing} edits that change behaviour")
     print(f"witnesses that replay: {sum(replays)} of {len(replays)}")
+    seconds = sorted(each.seconds for each in trials)
+    slowest = max(trials, key=lambda each: each.seconds)
+    median, high = seconds[len(seconds) // 2], seconds[len(seconds) * 95 // 100]
+    print(f"CPU seconds of a diff: median {median:.2f}, 95th percentile {high:.1f}, most {slowest.seconds:.1f}")
+    print(f"  the slowest: {slowest.spec.name} {slowest.description}")
     return not counts["no change", True] and counts["witness", True] >= WITNESSED_SHARE * changing
 
 

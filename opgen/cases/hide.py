@@ -36,6 +36,13 @@ def hidden(call: Call, rng: Random) -> Call:
     return map_inputs(replace(call, layer="infershape"), hide)
 
 
+def without_ranks(call: Call) -> Call:
+    """An InferShape call in which only the tensors with contents keep their shapes."""
+    return map_inputs(
+        replace(call, layer="infershape"), lambda each: each if each.value else Tensor((-2,), each.dtype, each.format)
+    )
+
+
 def ranged(call: Call, rng: Random) -> Call:
     """An InferShapeRange call whose ranges hold the dims of `call`."""
 

@@ -6,7 +6,8 @@ The edits are guesses: the search evaluates each one, so a wrong guess costs onl
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from math import prod
+from itertools import chain
+from math import ceil, prod
 from random import Random
 from typing import Any
 
@@ -218,9 +219,16 @@ class Solver:
             return self._either([self._resize(each, 1) for each in term.sources()])
         if function in ("and", "all", "or", "any") and want != (function in ("and", "all")):
             return self._either([self.assign(item, want) for item in items])
+        if function == "sum" and 0 < value < want:
+            return chain(self._total(function, items, value, want), self._lengthened(term, want / value))
         if function in ("sum", "prod", "min", "max"):
             return self._total(function, items, value, want)
         return self._together((_dtype_of(item) if function == "promote" else item, want) for item in items)
+
+    def _lengthened(self, term: Term, factor: float) -> Edits:
+        """For a sum that no single item can make up, as a rank cannot."""
+        for source in term.sources():
+            yield from self._resize(source, ceil(len(source.value) * factor)) if is_known(source.value) else ()
 
     def _total(self, function: str, items: Sequence[Term], value: Any, want: Any) -> Edits:
         for item in self._rng.sample(items, min(len(items), 3)):

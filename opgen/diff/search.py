@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from opgen.cases.edits import State, members
 from opgen.cases.effort import Ration
-from opgen.cases.hide import hidden, ranged
+from opgen.cases.hide import hidden, ranged, without_ranks
 from opgen.cases.shrink import shrink
 from opgen.cases.space import Space, entry_space, infer_space, tiling_space
 from opgen.diff.aim import Aim
@@ -153,6 +153,8 @@ class _Hunt:
         yield replace(call, layer="tiling")
         if infers:
             yield (hidden if self._rng.random() < 0.75 else ranged)(call, self._rng)
+        if infers and not self._settles:  # a rule that the shapes imply still shows without them
+            yield without_ranks(call)
 
     def _record(self, sighting: _Sighting) -> None:
         effect = sighting.effect

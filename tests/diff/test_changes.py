@@ -108,6 +108,20 @@ def test_a_shape_that_differs_only_on_unknown_dims_is_an_output_change(compare):
     assert change["witness"]["layer"] != "tiling"
 
 
+def test_a_limit_that_only_an_unknown_rank_lets_a_call_reach(compare):
+    before = edited(JOIN, "outputs:", "attrs:\n  axis: {type: int}\noutputs:", "concat(x, 0)", "stack(x, axis)")
+    [change] = compare({"join": before}, {"join": edited(before, "type: int", "type: int, max: 4096")})
+    assert (change["kind"], change["rule"]) == ("narrowed", "axis.max")
+    assert change["witness"]["inputs"]["x"][0]["shape"] == [-2]
+
+
+def test_a_limit_on_a_sum_that_only_a_longer_list_can_reach(compare):
+    check = 'checks: [{id: dims, require: "sum(t.rank for t in x) <= 128"}]\noutputs:'
+    before = edited(JOIN, ", max: 32", "", "concat(x, 0)", "[len(x)]", "outputs:", check)
+    changes = compare({"join": before}, {"join": edited(before, "<= 128", "<= 256")})
+    assert kinds(changes) == [("widened", "dims")]
+
+
 def test_a_default_comes_with_a_case_that_leaves_the_attr_out(compare):
     [change] = compare({"scale": SCALE}, {"scale": edited(SCALE, "default: true", "default: false")})
     assert "keep" not in change["witness"].get("attrs", {})
