@@ -61,6 +61,7 @@ class Describer:
         self._contract = contract
         self._meanings = meanings
         self._renamed = renamed
+        self._other_lets = other.lets.keys()
         self._other_socs = [
             soc for soc in (*contract.socs, *other.socs) if (soc in other.socs) != (soc in contract.socs)
         ]
@@ -92,7 +93,7 @@ class Describer:
                 yield _stated(f"config.{key}", json.dumps(value, ensure_ascii=False), "abi")._replace(soc=chip.soc)
             for result in contract.results:
                 yield from self._result(result, chip)
-            yield from _tiling(operator.tiling, chip) if operator.tiling else ()
+            yield from _tiling(operator.tiling, chip) if operator.tiling else self._facts(operator, chip)
 
     def entry(self, entry: Entry) -> Iterator[Aspect]:
         params = [(self._renamed.get(each.name, each.name), each.role, each.kind, c) for each, c in entry.params]
@@ -123,6 +124,13 @@ class Describer:
         for chip in self._chips:
             for rule in contract.rules:
                 yield from chip.rule(rule)
+
+    def _facts(self, operator: Operator, chip: _Chip) -> Iterator[Aspect]:
+        """What a hand-written tiling is given under a name that both sides have. An unread let has a rule for that."""
+        ids = {rule.id for rule in self._contract.rules}
+        for fact in operator.facts:
+            if fact.space == "let" and fact.name in self._other_lets and f"let.{fact.name}" not in ids:
+                yield chip.formula(f"facts.{fact.name}", None, "tiling", fact)._replace(kind="tiling")
 
     def _result(self, result: Result, chip: _Chip) -> Iterator[Aspect]:
         name = self._renamed.get(result.output.name, result.output.name)

@@ -191,3 +191,19 @@ def test_a_fault_in_a_named_file_is_an_error(tmp_path, capsys, broken):
         write(tmp_path, **{side: edited(SCALE, "D % 16", "E % 16") if side == broken else SCALE})
     assert main(["diff", str(tmp_path / "old.yaml"), str(tmp_path / "new.yaml"), "--format", "github"]) == 2
     assert capsys.readouterr().out.startswith(f"::error file={tmp_path / broken}.yaml,line=13,")
+
+
+@pytest.mark.parametrize(
+    ("edit", "fact"),
+    [(("[M, _, C]", "[_, M, C]"), "facts.M"), (("C * 2", "C", "bytes <=", "bytes * 2 <="), "facts.bytes")],
+)
+def test_a_hand_written_tiling_is_given_another_value(compare, edit, fact):
+    spec = """
+op: Own
+socs: [ascend910b]
+inputs: {x: {dtype: float16, shape: [M, _, C]}}
+let: {bytes: C * 2}
+checks: [{id: fits, require: "bytes <= 64"}]
+outputs: {y: {dtype: x, shape: x}}
+"""
+    assert kinds(compare({"own": spec}, {"own": edited(spec, *edit)})) == [("tiling", fact)]
