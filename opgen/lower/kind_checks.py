@@ -9,11 +9,10 @@ from collections.abc import Iterator
 
 from opgen.cann.dtypes import DTYPES
 from opgen.expr.build import read
-from opgen.expr.nodes import Call, Cond, Expr, Ref, call, is_call, items
+from opgen.expr.nodes import Call, Cond, Expr, Ref, call, items
 from opgen.expr.show import show
 from opgen.expr.types import INT, MAX_RANK, SHAPE, SHAPES
 from opgen.ir.kinds import KINDS
-from opgen.ir.lets import walk_through
 from opgen.lower.contract import Lowering
 from opgen.lower.draft import TensorSubject
 from opgen.lower.limits import KERNEL_LAYERS, constant_max
@@ -94,14 +93,19 @@ class _Writer:
         members = self._inputs[0]
         if not self._output_is(("concat", "stack"), call("shapes", SHAPES, members.ref)):
             yield self._holds_just(self._output, members)
+            yield self._same_rows(self._output, members)
 
     def _split(self) -> Iterator[Check]:
-        whole, formula = self._inputs[0], self._output_shape
-        is_cut = formula is not None and any(
-            is_call(node, "split") for node in walk_through(formula, self._draft.scope.lets)
-        )
-        if not (is_cut and self._output_is(("replace",), read(whole.ref, "shape"))):
-            yield self._holds_just(whole, self._output)
+        whole = self._inputs[0]
+        yield self._holds_just(whole, self._output)
+        if not self._output_is(("replace",), read(whole.ref, "shape")):
+            yield self._same_rows(whole, self._output)
+
+    def _same_rows(self, whole: TensorSubject, members: TensorSubject) -> Check:
+        assert self._axis is not None
+        before = f"shape[:axis({show(self._axis)}, {_each(whole)}.rank)]"
+        condition = f"{_MEMBER}.numel == 0 or prod({_MEMBER}.{before}) == prod({_each(whole)}.{before})"
+        return self._check(members, "rows", condition, f"to have as many rows before the axis as {whole.name}")
 
     def _holds_just(self, whole: TensorSubject, members: TensorSubject) -> Check:
         name = spelled(members.name)

@@ -58,8 +58,9 @@ SPECS["reduce"] = edited(SPECS["reduce"], "axis: along", "axis: along + 1")
 def test_a_changed_argument_gets_a_witness_that_the_planners_part_on(tmp_path, capsys, spec, edit, rule):
     old, new = write(tmp_path / "old", op=spec), write(tmp_path / "new", op=edited(spec, *edit))
     changes = diff(capsys, old, new)
-    assert kinds(changes) == [("tiling", rule)]
-    assert changes[0]["witness"]
+    members_misfit = [("narrowed", "tiling.x.rows")] * (spec == SPECS["concat"])  # they are still joined along `along`
+    assert kinds(changes) == [*members_misfit, ("tiling", rule)]
+    assert changes[-1]["witness"]
     assert_witnesses_replay(capsys, changes, old, new, "compiled")
 
 

@@ -310,3 +310,26 @@ def test_a_list_field_holds_all_that_its_operand_may_have(inputs, field, capacit
     outputs = "outputs: {y: {dtype: float16, shape: [1]}}"
     probe = Probe(f"op: A\nsocs: [ascend910b]\ninputs: {inputs}\n{outputs}\ntiling: {{data: {{items: '{field}'}}}}")
     assert [each.count for each in probe.operator.tiling.fields] == [1, capacity]
+
+
+@pytest.mark.parametrize(
+    ("operands", "inputs", "rule"),
+    [
+        (
+            "inputs: {x: {dtype: int8}}\ntiling: {kind: split, axis: 0}\n"
+            "outputs: {y: {dtype: x, list: {size: 2}, shape: 'replace(x, 0, split(x.shape[0], [1, 2, 3])[index])'}}",
+            tensor(6, 8, dtype="int8"),
+            "tiling.x.numel",
+        ),
+        (
+            "inputs: {x: {dtype: int8, list: true}}\ntiling: {kind: concat, axis: 1}\n"
+            "outputs: {y: {dtype: x, shape: 'concat(x, 0)'}}",
+            [tensor(1, 3, dtype="int8"), tensor(3, 3, dtype="int8")],
+            "tiling.x.rows",
+        ),
+    ],
+)
+def test_a_join_is_not_planned_for_members_that_do_not_make_up_the_whole(operands, inputs, rule):
+    assert (
+        Probe(f"op: A\nsocs: [ascend910b]\n{operands}").evaluate(layer="tiling", inputs={"x": inputs})["rule"] == rule
+    )

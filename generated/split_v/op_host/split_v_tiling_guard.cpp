@@ -204,6 +204,22 @@ OPGEN_HOT ge::graphStatus CheckSplitVTiling(gert::TilingContext* context, SplitV
                             Text(index).c_str(), Text(y.At(index).Shape()).c_str(), Text(yShape).c_str()),
                     return ge::GRAPH_FAILED);
     }
+    // tiling.x.numel
+    {
+        SumOf sum;
+        for (const int64_t at : sum.Over(y)) {
+            auto t = y.At(at);
+            sum.Add(t.Numel());
+        }
+        OP_CHECK_IF(Violates(x.Numel() == sum.Result()),
+                    OP_LOGE(context,
+                            "SplitV: split tiling needs x (%s) to hold just the elements of y%s [rule tiling.x.numel]",
+                            Text(x.Shape()).c_str(),
+                            Text::Failure(x.Numel() == sum.Result(), "x.numel == sum(t_.numel for t_ in y)", "x.numel",
+                                          x.Numel(), "y", Shapes(y))
+                                .c_str()),
+                    return ge::GRAPH_FAILED);
+    }
     // tiling.x.size
     OP_CHECK_IF(Violates(x.Numel() <= (INT64_C(1) << 56)),
                 OP_LOGE(context,
