@@ -9,6 +9,7 @@ from opgen.codegen import cpp
 from opgen.codegen.definition import attr_default
 from opgen.codegen.statements import API, StatementEmitter
 from opgen.expr.nodes import SOC
+from opgen.expr.types import DTYPE
 from opgen.ir import programs
 from opgen.ir.operands import C_TYPES, Operand
 from opgen.ir.operator import Contract, Entry, Operator, Param
@@ -81,7 +82,7 @@ def l0_function(operator: Operator) -> dict[str, Any]:
     constants = []
     for attr in private:
         names[attr.ref] = locals_.fresh(attr.name)
-        value = attr_default(attr)
+        value = cpp.literal(attr.default, DTYPE) if attr.kind == "dtype" else attr_default(attr)
         if attr.kind in _ARRAY_ALLOCATORS:
             value = f"executor->{_ARRAY_ALLOCATORS[attr.kind]}({value}.data(), {len(attr.default)})"
         constants.append(f"const auto {names[attr.ref]} = {value};")
@@ -105,6 +106,7 @@ def l0_function(operator: Operator) -> dict[str, Any]:
         else C_TYPES[contract.outputs[0].kind],
         "params": params,
         "constants": constants,
+        "uses_vector": any(attr.kind in _ARRAY_ALLOCATORS for attr in private),
         "allocate": allocate,
         "outputs": [
             {"name": name, "value": "outputs.AsList()" if output.is_list else f"outputs.Tensor({position})"}

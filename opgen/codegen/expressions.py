@@ -24,7 +24,7 @@ from opgen.expr.nodes import (
     refs,
     walk,
 )
-from opgen.expr.types import BOOL, FLOAT, INT, INT_MAX, SCALAR, SHAPE, TABLE, TENSOR, TENSORS, Type
+from opgen.expr.types import BOOL, FLOAT, INT, INT_MAX, NOTHING, SCALAR, SHAPE, TABLE, TENSOR, TENSORS, Type
 from opgen.ir.effects import is_effect
 
 _MOST_DEPTH = 3
@@ -63,6 +63,8 @@ class ExpressionEmitter:
         self._heap = heap
 
     def type_of(self, type: Type) -> str:
+        if type == NOTHING:  # `[]` has no items, so any type will do
+            return "Int"
         if type.item is not None:
             return "Dims" if type == SHAPE else f"List<{self.type_of(type.item)}>"
         return self._tensor_type if type == TENSOR else _TYPES.get(type.name, type.name.capitalize())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from opgen.cases.examples import example_call
@@ -44,7 +45,9 @@ def confirmed(signature: Signature) -> Imported:
 
 def lowered(text: str) -> Operator:
     try:
-        return lower_operator(load_spec("imported.yaml", text.encode())).operator
+        spec = load_spec("imported.yaml", text.encode())
+        # What only InferShape needs, such as a dtype that every chip agrees on, is for `check` to ask of the user.
+        return lower_operator(replace(spec, generate=tuple(set(spec.generate) - {"infershape"}))).operator
     except SpecError as error:
         faults = dict.fromkeys(each.message for each in error.diagnostics)
         raise Unusable(f"a spec cannot say this: {'; '.join(list(faults)[:3])}") from None

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from opgen.expr.build import length
-from opgen.expr.nodes import Call, Expr, Ref, rewrite, test
+from opgen.expr.nodes import Call, Cond, Const, Expr, Ref, items, rewrite, test
+from opgen.expr.types import TENSOR
 from opgen.ir.any_chip import for_any_chip
-from opgen.ir.effects import sink_effects
-from opgen.ir.lets import reads_through
+from opgen.ir.effects import has_effect, sink_effects
+from opgen.ir.lets import Lets, reads_through
 from opgen.ir.operator import Contract, Entry, KindPlan, Operator, Result
 from opgen.ir.placement import Action, Step, place
 from opgen.ir.rules import Rule, Stage
-from opgen.ir.statements import Export, Produce, Program, Store
+from opgen.ir.statements import Export, Let, Produce, Program, Store
 
 
 def rules_in(contract: Contract, layer: str) -> list[Rule]:
@@ -81,11 +82,23 @@ def entry_guard(entry: Entry) -> Program:
 def entry_run(entry: Entry) -> Program:
     assert entry.run is not None
     values = sink_effects(entry.run, entry.contract.lets)
-    stores = [
-        Action(Store(result.output, value), Stage.OUTPUTS, when=_wanted(result))
-        for result, value in zip(entry.contract.results, values, strict=True)
-    ]
-    return _exact(stores, entry.contract)
+    results, steps = entry.contract.results, []
+    if _launches_late(values, entry.contract.lets):
+        for position, (result, value) in enumerate(zip(results, values, strict=True)):
+            values[position] = name = Ref(f"{result.output.name}.result", "local", value.type)
+            nothing = items(TENSOR) if result.output.is_list else Const(None, TENSOR)
+            value = Cond(wanted, value, nothing, value.type) if (wanted := _wanted(result)) else value
+            steps.append(Action(Let(name, value), Stage.OUTPUTS))
+    for result, value in zip(results, values, strict=True):
+        steps.append(Action(Store(result.output, value), Stage.OUTPUTS, when=_wanted(result)))
+    return _exact(steps, entry.contract)
+
+
+def _launches_late(values: Sequence[Expr], lets: Lets) -> bool:
+    """Whether a launch would follow the first store, and so might read an input that this has overwritten."""
+    done = {ref for value in values[:1] for ref in reads_through(value, lets)}
+    pending = {name: value for name, value in lets.items() if Ref(name, "let", value.type) not in done}
+    return any(has_effect(value, pending) for value in values[1:])
 
 
 def _wanted(result: Result) -> Expr | None:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.cann.formats import FORMATS, find_format
-from opgen.diagnostics import did_you_mean
+from opgen.diagnostics import did_you_mean, fault
 from opgen.expr.build import any_of, one_of, read
 from opgen.expr.nodes import TRUE, Call, Cond, Const, Expr, Ref, anything, refs, rewrite, test
 from opgen.expr.types import BOOL, DTYPE, FORMAT, INT, TENSOR, TENSORS, Type
@@ -22,14 +22,18 @@ Choices = dict[str, tuple[Expr, ...]]
 ND = Const("ND", FORMAT)
 ANY_FORMAT = anything(FORMAT)
 _MOST_TIES = 8  # optional inputs that are followed, one tied to the next
+_MOST_FOLLOWED = 10_000  # in a whole spec, as an input with several such ties multiplies them
 _ACCESSORS = {DTYPE: "dtype", FORMAT: "storage_format"}
 
 
 class ChoiceTable:
     """Types each operand's choices once, when they are first asked for."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, own_dtypes: Collection[str] = ()) -> None:
+        """`own_dtypes` names the params of an entry that do not inherit their `dtype`."""
         self._draft = draft
+        self._own_dtypes = own_dtypes
+        self._followed = 0
         self._typed: dict[tuple[str, str, Type], Choices] = {}
 
     def dtypes(self, subject: TensorSubject | AttrSubject) -> Choices:
@@ -66,7 +70,7 @@ class ChoiceTable:
             return anything(type)
         else:
             choice = scope.typed(source, type, subject.whole)
-            choice = choice if draft.is_entry else rewrite(choice, _promoting_dtypes)
+            choice = choice if subject.name in self._own_dtypes else rewrite(choice, _promoting_dtypes)
         self._check_order(subject, choice, source)
         return choice
 
@@ -78,17 +82,25 @@ class ChoiceTable:
             message = f"'{later[0].name}' does not come before '{subject.name}'"
             self._draft.scope.report(source.span, "order", message, "list the choices on the first of the two")
 
+    def optional_tie(self, choice: Expr) -> TensorSubject | None:
+        """The tensor that a choice is tied to, if that may be absent."""
+        tied = self.subject_of(choice.args[0]) if isinstance(choice, Call) and choice.args else None
+        return tied if isinstance(tied, TensorSubject) and tied.when else None
+
     def admits(self, value: Expr, choices: Sequence[Expr], soc: str, seen: Collection[Expr] = ()) -> Expr:
         """Whether `value` is one of the choices. A tie to an absent input stands for that input's own choices."""
         plain: list[Expr] = []
         others: list[Expr] = []
         for choice in choices:
-            tied = self.subject_of(choice.args[0]) if isinstance(choice, Call) and choice.args else None
             if choice == ND:
                 others.append(test("is_plain", value))
             elif choice == ANY_FORMAT:
                 return TRUE
-            elif isinstance(tied, TensorSubject) and tied.when:
+            elif (tied := self.optional_tie(choice)) and tied.when:
+                self._followed += 1
+                if self._followed > _MOST_FOLLOWED:
+                    message = f"the ties to optional inputs can be followed in more than {_MOST_FOLLOWED:,} ways"
+                    raise fault(tied.span, "limit", message, "tie them to an input that is always there")
                 own = (self.dtypes(tied) if value.type == DTYPE else self.formats(tied)).get(soc)
                 instead = (
                     self.admits(value, own, soc, (*seen, tied.ref))
@@ -128,11 +140,15 @@ def _rules(
         soc: (table.admits(value, each, soc), each) for soc, each in _without_graph_attrs(draft, choices).items()
     }
     for socs, (condition, allowed) in by_chips(demands, draft.socs):
-        names: list[Sequence[Part]] = [
-            ("a plain format such as ND",) if each == ND else described(each) for each in allowed
-        ]
+        names = [_named(table, each) for each in allowed]
         message = (f" has {key} ", value, ", but must have ", *listed(names, "or"))
         draft.about(subject, key, condition, message, Stage.DTYPES, socs, whole=whole, at=KERNEL_LAYERS)
+
+
+def _named(table: ChoiceTable, choice: Expr) -> Sequence[Part]:
+    if tied := table.optional_tie(choice):
+        return (f"that of {tied.name} (without {tied.name}, one that it may have)",)
+    return ("a plain format such as ND",) if choice == ND else described(choice)
 
 
 def _without_graph_attrs(draft: Draft, choices: Choices) -> Choices:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from opgen.diagnostics import Span
-from opgen.expr.build import member
+from opgen.expr.build import all_of, member
 from opgen.expr.nodes import FALSE, INDEX, SOC, TRUE, Const, Expr, Ref, test
 from opgen.expr.presence import present_when
 from opgen.expr.simplify import simplify
@@ -56,7 +56,7 @@ class TensorSubject(Subject):
         self.declared = declared
 
     def exists_when(self, condition: Expr, scope: Scope) -> None:
-        self.when = condition
+        self.when = condition = all_of([self.when or TRUE, condition])
         self.context = self.context._replace(present=present_when(condition, True, scope) | {self.name})
 
 

@@ -16,10 +16,12 @@ from opgen.ir import operator as ir
 from opgen.ir.lets import walk_through
 from opgen.ir.operands import C_TYPES, Operand
 from opgen.ir.rules import Stage
+from opgen.lower.aliasing import aliasing_faults
 from opgen.lower.checks import let_value
 from opgen.lower.contract import Lowering
 from opgen.lower.draft import Draft
 from opgen.lower.in_place import in_place_twin
+from opgen.lower.inferred import inferred_kind_rules
 from opgen.lower.inherit import Inheritance
 from opgen.lower.launches import ABSENT, Launcher, as_input, launch
 from opgen.lower.limits import kernel_args_rules, launch_size
@@ -73,7 +75,7 @@ class _EntryLowering:
 
     def lower(self) -> ir.Entry:
         draft, entry, scope = self._draft, self._entry, self._draft.scope
-        lowering = Lowering(draft, mixed_lists=[param.name for param in entry.params if "dtype" in param.given])
+        lowering = Lowering(draft, own_dtypes=[param.name for param in entry.params if "dtype" in param.given])
         lowering.lower()
         kind_checks = self._inheritance.kind_checks(lambda name: _has_odd_size(lowering, name))
         lowering.add_checks(tuple(kind_checks), Stage.TILING)
@@ -123,10 +125,15 @@ class _EntryLowering:
                 )
         if missing := [name for name in names if name not in formulas]:
             raise fault(self._entry.run[0].span, "missing-key", f"`run` does not say how to compute '{missing[0]}'")
-        return tuple(
+        values = tuple(
             let_value(draft.scope, formulas[each.name], each.ref.type, Context(each.context.present))
             for each in draft.outputs
         )
+        results = [
+            (each.ref, value, formulas[each.name].span) for each, value in zip(draft.outputs, values, strict=True)
+        ]
+        draft.scope.errors += aliasing_faults(results, draft.scope.lets, self._launcher.operators)
+        return values
 
     def _launch_once(self) -> tuple[Expr, ...]:
         draft, operator, mapped = self._draft, self._core.operator, self._inheritance.mapped
@@ -143,6 +150,10 @@ class _EntryLowering:
                     f"'{first.name}' already stands for '{each.like.text}', so the launch would ignore '{each.name}'"
                 )
                 raise fault(each.like.span, "unmapped", message, "say what to launch with `run`")
+        for attr in operator.contract.attrs:
+            if (like := attr.name in mapped and mapped[attr.name].like) and attr not in operator.l0_params:
+                message = f"'{attr.name}' is not a param of the l0 function, so the launch would ignore it"
+                raise fault(like.span, "unmapped", message, "remove the param, or the attr's flag")
         subjects = {each.name: each for each in reversed(list(draft.subjects()))}
         given: dict[str, Expr] = {}
         for operand in (*operator.l0_params, *operator.contract.outputs):
@@ -161,6 +172,7 @@ class _EntryLowering:
         for attr in operator.contract.attrs:
             if attr.name not in given and attr.length_of in mapped and attr.length_of not in given:
                 given[attr.name] = length(subjects[mapped[attr.length_of].name].ref)
+        inferred_kind_rules(draft, self._core, mapped, given)
         return tuple(self._outputs_of(launch(operator, given)))
 
     def _argument(self, value: Expr, when: Expr | None, operand: Operand, param: Param) -> Expr:

@@ -37,6 +37,8 @@ def in_place_twin(entry: Entry) -> Entry:
             return replace(value, require=renamed(value.require), when=renamed(value.when), message=message)
         if isinstance(value, Param):
             ctype = entry.inplace.ctype if entry.inplace and value.name == source.name else value.ctype
+            if value.name in merged:  # it is written, so it cannot be null
+                value = replace(value, own=replace(value.own, optional=False), given=value.given | {"optional"})
             return replace(value, own=renamed(value.own), ctype=ctype)
         if is_dataclass(value) and not isinstance(value, type):
             changed = {each.name: renamed(getattr(value, each.name)) for each in fields(value) if each.name != "span"}

@@ -19,6 +19,7 @@ from opgen.spec.model import Attr, Broadcast, Check, Entry, Interface, Let, Limi
 from opgen.spec.source import Source, restated
 
 T = TypeVar("T")
+_EMPTY_LISTS = {"bool": "[False][:0]", "float": "[0.0][:0]", "list_list_int": "[[0]][:0]"}  # `[]` holds ints
 # Where the messages of a tiling kind name an operand: "needs x (...) to have the shape of y".
 _NAMED_OPERAND = re.compile(r"(?<=needs )\w+(?= \()|(?:(?<= of )|(?<= as )|(?<= broadcast to ))\w+$")
 
@@ -33,6 +34,7 @@ class Inheritance:
         # Reversed, so that the first param like an operand stands for it.
         self.mapped = {param.like.text: param for param in reversed(entry.params) if param.like}
         self.launches_once = not entry.run and not entry.manual
+        self._attr_lets: list[Let] = []  # the values of attrs that have no param
         self._renaming = self._whole_renaming()
         self._drop_unreadable()
         # The params that may be null although their operands are always there. Checks that read them wait for them.
@@ -60,6 +62,12 @@ class Inheritance:
                 presence |= {} if optional else {spelled(name): param is not None}
             if param is None:
                 if self.launches_once and isinstance(operand, Attr) and (text := self._unmapped_attr(operand)):
+                    # Pasted into a branch that is not taken, a 0 or a -1 would still be refused as a mistake.
+                    if operand.type in ("int", "list_list_int") or operand.list:
+                        let = unused_name(spelled(name), {*own, *declared - {spelled(name)}, *replacements.values()})
+                        source = restated(text, operand.span)
+                        self._attr_lets.append(Let(let, operand.span, dict.fromkeys(self._entry.socs, source)))
+                        text = let
                     replacements[spelled(name)] = text
             elif isinstance(operand, Tensor) and isinstance(param.own, Attr):
                 single = spelled(param.name) + ".value" * (param.own.type == "scalar")
@@ -88,6 +96,8 @@ class Inheritance:
                 else "1"
             )
         operand = next(each for each in self._core.operator.contract.attrs if each.name == attr.name)
+        if attr.default == ():
+            return _EMPTY_LISTS.get(attr.type, "[]")
         return None if attr.default is None else show(literal(attr.default, operand.ref.type))
 
     def _drop_unreadable(self) -> None:
@@ -151,14 +161,13 @@ class Inheritance:
     def _choices(self, tensor: Tensor, fact: int, output: bool) -> dict[str, tuple[Source, ...]]:
         """The renamed choices, or where they read something that the entry lacks, all that the rows hold."""
         written = self._chips(tensor.format if fact else tensor.dtype)
-        # One launch makes only the inferred dtype, and a cast from it would be another computation.
-        inferred = output and not fact and self.launches_once
-        written = {soc: choices[:1] for soc, choices in written.items()} if inferred else written
+        if output and self.launches_once:  # it makes only what is inferred, and a cast would be another computation
+            written = {soc: choices[:1] for soc, choices in written.items()}
         renamed = {choice: self._choice(choice) for choices in written.values() for choice in choices}
         in_table = bool(self._op.rows) and (
             not fact or any(cell[1] for rows in self._op.rows.values() for cell in rows[0].cells)
         )
-        if all(renamed.values()) and not (in_table and (not written or (output and not inferred))):
+        if all(renamed.values()) and not (in_table and (output or not written)):
             return {
                 soc: tuple(each for choice in choices if (each := renamed[choice])) for soc, choices in written.items()
             }
@@ -209,9 +218,16 @@ class Inheritance:
         if twin := next((each for each in inputs if outputs and each.name == outputs[0].name), None):
             read, written = sharing_choices(twin, outputs[0], {*self._renaming.own, *self._renaming.declared})
             inputs, outputs = tuple(read if each is twin else each for each in inputs), (written,)
+        optional = {each.name for each in inputs if each.optional}
         in_place = tuple(
-            Tensor(param.name, param.own.span, shape=self._own_shape(param, operand), list=operand.list and Limits())
-            for name, param in self.mapped.items()
+            Tensor(
+                param.name,
+                param.own.span,
+                shape=self._own_shape(param, operand),
+                list=operand.list and Limits(),
+                optional=param.name in optional,
+            )
+            for name, param in reversed(self.mapped.items())
             if not param.out and not entry.manual and isinstance(operand := self._operands[name], Tensor)
             if any(each.name == name for each in self._op.outputs)
             and (self.launches_once or any(r.name == param.name for r in entry.run))
@@ -223,9 +239,8 @@ class Inheritance:
         )
         attrs = tuple(each for _, each in declared if isinstance(each, Attr))
         checks = (*self._checks(self._op.checks), *entry.checks)
-        return Interface(
-            inputs, attrs, (*outputs, *in_place), entry.broadcast or self._broadcast(), (*lets, *entry.lets), checks
-        )
+        lets = (*self._attr_lets, *lets, *entry.lets)
+        return Interface(inputs, attrs, (*outputs, *in_place), entry.broadcast or self._broadcast(), lets, checks)
 
     def _own_shape(self, param: Param, operand: Tensor) -> Source:
         if operand.list and "index" in self._renaming.own:
@@ -288,27 +303,20 @@ class Inheritance:
         written = [each.name for each in (*self._op.inputs, *self._op.outputs)]
         written = list(dict.fromkeys(written))
         kept = [
-            (position, param.name)
+            (position, param)
             for position, name in enumerate(written)
-            if (param := self.mapped.get(name))
-            and isinstance(param.own, Tensor)
-            and not {"dtype", "format"} & param.given
+            if (param := self.mapped.get(name)) and isinstance(param.own, Tensor) and "dtype" not in param.given
         ]
+
+        def cells(row: Row) -> Iterator[tuple[str, str | None]]:
+            for position, param in kept:
+                yield (row.cells[position][0], None) if "format" in param.given else row.cells[position]
+
         rows = {
-            soc: tuple(
-                Row(tuple(row.cells[position] for position, _ in kept), row.span) for row in self._reachable(own)
-            )
+            soc: tuple(Row(tuple(cells(row)), row.span) for row in own)
             for soc, own in self._chips(self._op.rows).items()
         }
-        return [name for _, name in kept], rows if kept else {}
-
-    def _reachable(self, rows: tuple[Row, ...]) -> list[Row]:
-        """Without the rows whose outputs one launch never makes, because an earlier row has the same inputs."""
-        if not self.launches_once or any(each.dtype for each in self._op.outputs):
-            return list(rows)
-        dtypes, count = [tuple(cell[0] for cell in row.cells) for row in rows], len(self._op.inputs)
-        first = {each[:count]: each for each in reversed(dtypes)}
-        return [row for row, each in zip(rows, dtypes, strict=True) if first[each[:count]] == each]
+        return [param.name for _, param in kept], rows if kept else {}
 
 
 def _only_dim(tensor: Tensor) -> Source | None:

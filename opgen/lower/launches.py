@@ -135,9 +135,11 @@ def as_input(value: Expr, param: Operand, operator: Operator, span: Span) -> Exp
             f"numbers are passed as a tensor of rank 1, but '{param.name}' of {operator.name} has rank {param.rank}"
         )
         raise fault(span, "type", message, "let it have rank 1 too, or write the body by hand with `run: manual`")
-    taken = [row[param.index][0] for rows in operator.rows.values() for row in rows]
     natural = "bool" if innermost(value.type) == BOOL else "int64"
-    return call("host_tensor", TENSOR, value, Const(natural if natural in taken or not taken else taken[0], DTYPE))
+    taken = {soc: [row[param.index][0] for row in rows] for soc, rows in operator.rows.items()}
+    dtypes = {soc: Const(natural if natural in names else names[0], DTYPE) for soc, names in taken.items()}
+    dtype = chosen_by_chip(dtypes, list(dtypes)) if dtypes else Const(natural, DTYPE)
+    return call("host_tensor", TENSOR, value, dtype)
 
 
 def launch(operator: Operator, given: Mapping[str, Expr]) -> Launch:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from opgen.diagnostics import SpecError
 from opgen.expr.build import all_of
-from opgen.expr.nodes import TRUE, Expr, Ref, call, is_call, number, test
+from opgen.expr.nodes import SOC, TRUE, Expr, Ref, call, is_call, number, test
 from opgen.expr.types import INT, MAX_ITEMS, SCALAR, TENSOR, innermost
 from opgen.ir.kinds import KINDS
 from opgen.ir.lets import reads_through, walk_through
@@ -63,6 +63,11 @@ def lower_operator(spec: Spec) -> Core:
             rows = RowBuilder(draft, lowering.table).rows(filters)
     max_lengths = _max_lengths(spec, draft)
     contract = lowering.finish()
+    for result in contract.results if "infershape" in spec.generate else ():
+        if result.dtype and SOC in reads_through(result.dtype, contract.lets):
+            message = f"the dtype of '{result.output.name}' differs by chip, which InferDataType is not told"
+            hint = "give it a first `dtype` that holds on every chip, such as a tie or an attr"
+            scope.report(result.output.span, "no-layer", message, hint)
     for operand in contract.inputs[MAX_DEPENDENT_INPUTS:]:
         if operand.value_dependent:
             message = f"CANN gives the host the contents of the first {MAX_DEPENDENT_INPUTS} inputs only"

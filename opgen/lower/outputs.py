@@ -33,7 +33,7 @@ from opgen.lower.draft import Draft, TensorSubject
 from opgen.lower.limits import KERNEL_LAYERS, input_size_rules, size_rules
 from opgen.lower.scope import Context, chosen_by_chip
 from opgen.lower.shapes import BROADCAST, Shapes
-from opgen.lower.tables import column, dtype_from_rows
+from opgen.lower.tables import from_rows
 from opgen.spec.model import LAYERS
 
 
@@ -98,8 +98,8 @@ class Outputs:
                 self._shape_rules(output, shape, stage)
         sizes = output.declared.list.exact if output.declared.list else {}
         count = chosen_by_chip(scope.typed_per_chip(sizes, INT, output.whole), draft.socs) if sizes else None
-        formats = column(draft, output, 1) if not output.declared.format else {}
-        format = _first(formats or self._table.formats(output), draft) or ND
+        listed = None if draft.is_entry else from_rows(draft, output, 1)
+        format = listed or _first(self._table.formats(output), draft) or ND
         when = output.when if output.declared.when else None
         return Result(output.operand, shape, self._dtype(output), ND if format == ANY_FORMAT else format, count, when)
 
@@ -139,8 +139,8 @@ class Outputs:
 
     def _dtype(self, output: TensorSubject) -> Expr | None:
         draft = self._draft
-        first = _first(self._table.dtypes(output), draft) or dtype_from_rows(draft, output)
-        if first is None or draft.is_entry:
+        first = _first(self._table.dtypes(output), draft)
+        if draft.is_entry or (first := first or from_rows(draft, output, 0)) is None:
             return first
         inferred = rewrite(first, self._dtypes.get)
         if excess := draft.scope.excess(inferred):

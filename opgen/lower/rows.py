@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, combinations, product
 
 from opgen.cann.formats import PLAIN
 from opgen.diagnostics import fault
@@ -18,7 +18,9 @@ from opgen.lower.draft import Draft, TensorSubject
 from opgen.spec.limits import MAX_ROWS
 
 # What is chosen so far: (operand, "dtype" or "format") to a name. A dtype attr has a "dtype" too.
+# A row that is there for calls without an optional input also has (that input, "absent").
 Chosen = Mapping[tuple[Ref, str], str]
+_MOST_COMBINED = 4  # optional inputs of which every combination is tried; of more, each alone and all together
 _FACTS = {"dtype": "dtype", "format": "format", "storage_format": "format"}
 
 
@@ -28,7 +30,7 @@ def _operand_of(expr: Expr) -> Ref | None:
 
 
 def folded(expr: Expr, chosen: Chosen, soc: str, lets: Lets) -> Expr:
-    """`expr` as far as one row and chip decide it. A row lists every operand, so all count as present."""
+    """`expr` as far as one row and chip decide it. An operand is present unless the row says otherwise."""
     constants: dict[str, Expr | None] = {}
 
     def known(node: Expr) -> Expr | None:
@@ -46,9 +48,21 @@ def folded(expr: Expr, chosen: Chosen, soc: str, lets: Lets) -> Expr:
         if node.function in _FACTS and (operand := _operand_of(node.args[0])):
             name = chosen.get((operand, _FACTS[node.function]))
             return Const(name, node.type) if name else None
-        return TRUE if node.function == "present" and chosen else None
+        if node.function == "present" and chosen:
+            return FALSE if (node.args[0], "absent") in chosen else TRUE
+        return None
 
     return simplify(expr, known)
+
+
+def _distinct(rows: Iterable[Chosen], tensor: TensorSubject) -> list[Chosen]:
+    kept = {}
+    for row in rows:
+        kept[frozenset(row.items())] = row
+        if len(kept) > MAX_ROWS:
+            hint = "tie operands together, or list the rows under `dtypes`"
+            raise fault(tensor.span, "limit", f"the choices make more than {MAX_ROWS:,} dtype rows", hint)
+    return list(kept.values())
 
 
 class RowBuilder:
@@ -67,14 +81,35 @@ class RowBuilder:
         for soc in draft.socs:
             key = soc if reads_chip else self._written(soc)
             if key not in built:
-                kept = (row for row in self._expand(soc) if not any(self._fails(each, row, soc) for each in filters))
-                cells = (tuple((row[t.ref, "dtype"], row[t.ref, "format"]) for t in draft.tensors) for row in kept)
-                built[key] = tuple(dict.fromkeys(cells))
+                built[key] = self._chip_rows(soc, filters)
             rows[soc] = built[key]
             if not rows[soc]:
                 message = f"no combination of dtypes and formats is left on {soc}"
                 raise fault(draft.tensors[0].span, "no-rows", message, "a check refuses every one, or drop the chip")
         return rows
+
+    def _chip_rows(self, soc: str, filters: Sequence[Expr]) -> tuple[Row, ...]:
+        """Those with every input, then a row for each call without some that none of them matches."""
+        tensors = self._draft.tensors
+        found: list[Row] = []
+        for absent in self._absences(filters):
+            counted = [position for position, each in enumerate(tensors) if each.ref not in absent]
+            matched = {tuple(row[position] for position in counted) for row in found}
+            for chosen in self._expand(soc, absent):
+                row = tuple((chosen[each.ref, "dtype"], chosen[each.ref, "format"]) for each in tensors)
+                key = tuple(row[position] for position in counted)
+                if key not in matched and not any(self._fails(each, chosen, soc) for each in filters):
+                    matched.add(key)
+                    found.append(row)
+        return tuple(found)
+
+    def _absences(self, filters: Sequence[Expr]) -> list[tuple[Ref, ...]]:
+        """The sets of optional inputs whose absence may allow other dtypes, starting with the empty one."""
+        parts = {node for each in (*filters, *self._every_choice()) for node in walk_through(each, self._lets)}
+        tested = [each.ref for each in self._draft.inputs if each.when and each.when in parts]
+        most = len(tested)
+        sizes = range(most + 1) if most <= _MOST_COMBINED else (0, 1, most)
+        return [absent for size in sizes for absent in combinations(tested, size)]
 
     def _every_choice(self) -> set[Expr]:
         tables = (
@@ -93,7 +128,7 @@ class RowBuilder:
         choices = tuple((table.dtypes(each).get(soc), table.formats(each)[soc]) for each in draft.tensors)
         return choices, draft.interface.rows.get(soc), tuple(attr.declared.one_of.get(soc) for attr in draft.attrs)
 
-    def _expand(self, soc: str) -> list[Chosen]:
+    def _expand(self, soc: str, absent: Sequence[Ref]) -> list[Chosen]:
         draft = self._draft
         rows: list[Chosen] = [
             {
@@ -104,15 +139,13 @@ class RowBuilder:
             }
             for row in draft.interface.rows.get(soc, ())
         ] or [{}]
+        rows = [{**row, **{(each, "absent"): "" for each in absent}} for row in rows]
         for tensor in draft.tensors:
             for fact, table in (("dtype", self._table.dtypes(tensor)), ("format", self._table.formats(tensor))):
                 if all((tensor.ref, fact) in row for row in rows):
                     continue
-                rows = [wider for choice in table[soc] for wider in self._choose(rows, tensor, fact, choice, soc)]
-                rows = list({tuple(row.items()): row for row in rows}.values())
-                if len(rows) > MAX_ROWS:
-                    hint = "tie operands together, or list the rows under `dtypes`"
-                    raise fault(tensor.span, "limit", f"the choices make more than {MAX_ROWS:,} dtype rows", hint)
+                widened = (self._choose(rows, tensor, fact, choice, soc) for choice in table[soc])
+                rows = _distinct(chain.from_iterable(widened), tensor)
         return rows
 
     def _choose(self, rows: list[Chosen], tensor: TensorSubject, fact: str, choice: Expr, soc: str) -> Iterator[Chosen]:
@@ -124,7 +157,8 @@ class RowBuilder:
                     and attr.ref in reads_through(choice, self._lets)
                     and soc in attr.declared.one_of
                 ):
-                    rows = [{(attr.ref, "dtype"): name, **row} for name in attr.declared.one_of[soc] for row in rows]
+                    names = attr.declared.one_of[soc]
+                    rows = _distinct(({(attr.ref, "dtype"): name, **row} for name in names for row in rows), tensor)
         for row in rows:
             if key in row:
                 yield row

@@ -1,9 +1,11 @@
-"""Rules and inferred dtypes from an explicit `dtypes` table."""
+"""Rules and inferred dtypes and formats from an explicit `dtypes` table."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 from math import prod
+from operator import itemgetter
 
 from opgen.expr.build import read
 from opgen.expr.nodes import Cond, Const, Expr, anything, call, number, test
@@ -39,8 +41,8 @@ def table_rules(draft: Draft, table: ChoiceTable) -> None:
         format_rules(draft, table, tensor, column(draft, tensor, 1))
     cells = [(i, fact) for i, tensor in enumerate(tensors) for fact in (0, 1) if column(draft, tensor, fact)]
     for socs, rows in by_chips(draft.interface.rows, draft.socs):
-        varying = [(i, fact) for i, fact in cells if len({row.cells[i][fact] or "ND" for row in rows}) > 1]
-        distinct = tuple(dict.fromkeys(tuple(row.cells[i][fact] or "ND" for i, fact in varying) for row in rows))
+        varying = [(i, fact) for i, fact in cells if len({_name(row, i, fact) for row in rows}) > 1]
+        distinct = tuple(dict.fromkeys(tuple(_name(row, i, fact) for i, fact in varying) for row in rows))
         if len(distinct) == prod(len(set(names)) for names in zip(*distinct, strict=True)):
             continue
         values = [_cell(tensors[i], fact) for i, fact in varying]
@@ -69,38 +71,43 @@ def _cell(tensor: TensorSubject, fact: int) -> Expr:
     return Cond(tensor.when, value, anything(value.type), value.type) if tensor.when else value
 
 
-def dtype_from_rows(draft: Draft, output: TensorSubject) -> Expr | None:
-    """What the first row that matches the inputs gives the output."""
-    if output not in (tensors := draft.columns):
+def from_rows(draft: Draft, output: TensorSubject, fact: int) -> Expr | None:
+    """The dtype (0) or the format (1) that the first row which matches the inputs gives the output."""
+    if not column(draft, output, fact):
         return None
-    position = tensors.index(output)
+    position = draft.columns.index(output)
     every_row = [row for rows in draft.interface.rows.values() for row in rows]
-    for i, source in enumerate(draft.inputs):
-        if not source.when and all(row.cells[i][0] == row.cells[position][0] for row in every_row):
-            return read(source.ref, "dtype")
-    merged = _lookup(draft, every_row, position)
-    per_chip = map_chips(draft.interface.rows, lambda rows: _lookup(draft, rows, position))
-    agreed = all(
-        _first_results(draft, rows, position).items() <= _first_results(draft, every_row, position).items()
-        for rows in draft.interface.rows.values()
-    )
-    return merged if agreed else chosen_by_chip(per_chip, draft.socs)
+    keys = [(i, each) for i, tensor in enumerate(draft.inputs) for each in {0, fact} if column(draft, tensor, each)]
+    if fact and len({_name(row, position, fact) for row in every_row}) == 1:
+        return Const(_name(every_row[0], position, fact), FORMAT)
+    for i, each in keys:
+        same = each == fact and all(_name(row, i, fact) == _name(row, position, fact) for row in every_row)
+        if same and not draft.inputs[i].when:
+            return _cell(draft.inputs[i], fact)
+
+    def first_results(rows: Sequence[Row]) -> dict[tuple[str, ...], str]:
+        results: dict[tuple[str, ...], str] = {}
+        for row in rows:
+            results.setdefault(tuple(_name(row, *key) for key in keys), _name(row, position, fact))
+        return results
+
+    def lookup(rows: Sequence[Row]) -> Expr:
+        results = list(first_results(rows).items())
+        if not any(each.when for each in draft.inputs):  # then at most one row matches, and their order is free
+            order = list(dict.fromkeys(name for _, name in results))
+            results.sort(key=lambda result: order.index(result[1]))
+        *others, (last, _) = [(name, tuple(key for key, _ in run)) for name, run in groupby(results, itemgetter(1))]
+        type, cells = (DTYPE, FORMAT)[fact], [_cell(draft.inputs[i], each) for i, each in keys]
+        result: Expr = Const(last, type)
+        for name, matching in reversed(others):
+            result = Cond(test("in_rows", Const(matching, TABLE), *cells), Const(name, type), result, type)
+        return result
+
+    merged = first_results(every_row).items()
+    if all(first_results(rows).items() <= merged for rows in draft.interface.rows.values()):
+        return lookup(every_row)
+    return chosen_by_chip(map_chips(draft.interface.rows, lookup), draft.socs)
 
 
-def _first_results(draft: Draft, rows: Sequence[Row], position: int) -> dict[tuple[str, ...], str]:
-    results: dict[tuple[str, ...], str] = {}
-    for row in rows:
-        results.setdefault(tuple(cell[0] for cell in row.cells[: len(draft.inputs)]), row.cells[position][0])
-    return results
-
-
-def _lookup(draft: Draft, rows: Sequence[Row], position: int) -> Expr:
-    by_result: dict[str, list[tuple[str, ...]]] = {}
-    for inputs, name in _first_results(draft, rows, position).items():
-        by_result.setdefault(name, []).append(inputs)
-    *others, (last, _) = by_result.items()
-    result: Expr = Const(last, DTYPE)
-    cells = [_cell(each, 0) for each in draft.inputs]
-    for name, matching in reversed(others):
-        result = Cond(test("in_rows", Const(tuple(matching), TABLE), *cells), Const(name, DTYPE), result, DTYPE)
-    return result
+def _name(row: Row, position: int, fact: int) -> str:
+    return row.cells[position][fact] or "ND"

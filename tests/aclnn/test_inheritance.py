@@ -217,7 +217,7 @@ aclnn:
     run: {out: "Tuned(self, self.rank)"}
   Drifted:
     params: {self: {dtype: [float32, int8]}, out: {out: true, dtype: self, shape: self.shape}}
-    run: {out: "Probe(self)"}
+    run: {out: "Probe(Transpose(self, [0]))"}
   Turned:
     params: {self: {dtype: float32}, dims: {type: int, list: true}, out: {out: true, dtype: self, shape: out.shape}}
     run: {out: "Transpose(Reshape(self, dims), [-1, 0])"}
@@ -320,3 +320,61 @@ def test_one_launch_is_never_cast_to_a_dtype_that_has_its_own_row(tmp_path, oper
     )
     assert [each.op for each in inferred.launches] == ["Probe", "ViewCopy"]
     assert other.status == 161002
+
+
+def test_an_inherited_promote_ignores_ranks_as_the_operators_does(tmp_path):
+    text = """
+inputs: {a: {dtype: [float16, float32]}, b: {dtype: [float16, float32]}}
+outputs: {y: {dtype: "promote(a, b)", shape: a}}
+aclnn: {Probe: {params: {self: a, other: b, out: y}}}
+"""
+    probe = engines_of(tmp_path, HEAD + text)
+    args = {"self": tensor(2, dtype="float16"), "other": tensor()}
+    rules = [probe.evaluate(api("Probe", **args, out=tensor(2, dtype=each))).rule for each in ("float32", "float16")]
+    assert rules == [None, "out.dtype"]
+
+
+def test_the_twin_of_an_optional_input_is_not_optional(tmp_path):
+    text = """
+inputs: {x: {dtype: float32}, base: {dtype: x, optional: true, shape: x}}
+outputs: {y: {dtype: x, shape: x}}
+aclnn: {Probe: {params: {self: x, base: base, out: y}, inplace: base}}
+"""
+    probe = engines_of(tmp_path, HEAD + text)
+    statuses = [probe.evaluate(api("InplaceProbe", self=tensor(2), selfRef=each)).status for each in (tensor(2), None)]
+    assert statuses == [0, 161001]
+
+
+PRIVATE = """
+inputs: {x: {dtype: float32}}
+attrs:
+  steps: {type: int, list: true, default: [1, 2], flags: private}
+  inner: {type: dtype, default: float16, flags: private}
+outputs: {y: {dtype: x, shape: "[x.numel * size_of(inner) // sum(steps)]"}}
+aclnn: {Probe: {params: {self: x, %s out: y}}}
+"""
+
+
+def test_private_attrs_are_launched_with_their_defaults(tmp_path):
+    assert engines_of(tmp_path, HEAD + PRIVATE % "").run(api("Probe", self=tensor(6), out=tensor(4))).ok
+    assert "the launch would ignore it" in error_of(tmp_path, PRIVATE % "steps: steps,").message
+
+
+def test_the_default_of_an_attr_without_a_param_is_read_like_any_value(tmp_path):
+    text = """
+inputs: {x: {dtype: float32, shape: "[N, n] if n > 0 else [N]"}}
+attrs:
+  n: {type: int, default: -1}
+  step: {type: int, default: 0}
+  axes: {type: int, list: true, default: []}
+  flags: {type: bool, list: true, default: []}
+checks: [{require: "step == 0 or N % step == 0"}, {require: "not any(flags) and len([]) == len(axes)"}]
+outputs: {y: {dtype: x, shape: "reduce(x, axes if len(axes) > 0 else range(x.rank), False)"}}
+aclnn: {Probe: {params: {axes: x, out: y}}}
+"""
+    probe = engines_of(tmp_path, HEAD + text)
+    calls = [
+        api("Probe", axes=x, out=out)
+        for x, out in ((tensor(3), tensor()), (tensor(3), tensor(3)), (tensor(), tensor()))
+    ]
+    assert [probe.run(each).rule for each in calls] == [None, "out.shape.given", "axes.shape.rank"]

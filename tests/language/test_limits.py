@@ -77,6 +77,21 @@ PAST_A_LIMIT = {
     "waiting-lets": (lets(41, "@", order=reversed), "more than 40 lets each wait for a later one"),
     "pattern": (inputs(1, f"dtype: int8, shape: {['_'] * 26}"), "the pattern has 26 items, but a shape has at most 25"),
     "rows": (inputs(64, "dtype: [int8, int16]"), "the choices make more than 4,096 dtype rows"),
+    "rows-by-attrs": (
+        OPERATOR.replace("dtype: x,", f"dtype: 'promote({', '.join('abcdefghi')})',")
+        + "attrs:\n"
+        + "".join(
+            f"  {name}: {{type: dtype, one_of: [int8, int16, int32, int64, half, float]}}\n" for name in "abcdefghi"
+        ),
+        "the choices make more than 4,096 dtype rows",
+    ),
+    "optional-ties": (
+        HEAD
+        + "inputs:\n  o0: {dtype: int8}\n"
+        + "".join(f"  o{i}: {{optional: true, dtype: {[f'o{k}' for k in range(i)]}}}\n" for i in range(1, 30))
+        + "outputs: {y: {dtype: o0, shape: o0}}",
+        "the ties to optional inputs can be followed in more than 10,000 ways",
+    ),
     "variants": (variants(65), "a tiling can have at most 64 variants"),
 }
 AT_A_LIMIT = {

@@ -32,6 +32,11 @@ MISTAKES = {
         check("soc != 'ascend910' or n > 0"),
         "7:15+27 unknown-chip: ascend910 is not among the spec's chips | add it to `socs`, or take it out here",
     ),
+    "inferred-dtype-by-chip": (
+        HEAD + "inputs: {x: {dtype: int8}}\noutputs: {y: {dtype: {ascend910b: int8, ascend950: int32}, shape: x}}",
+        "4:11+1 no-layer: the dtype of 'y' differs by chip, which InferDataType is not told"
+        " | give it a first `dtype` that holds on every chip, such as a tie or an attr",
+    ),
     "range-with-a-dash": (
         second("{dtype: x, rank: 1-8}"),
         "5:23+3 bad-value: a count cannot be negative, but 1-8 is -7 | for a range, write {min: a, max: b}",
