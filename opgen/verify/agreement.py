@@ -12,6 +12,7 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cases.edits import members
 from opgen.cases.write import result_of
 from opgen.ir.operator import KindPlan
+from opgen.reference.api import TOO_WIDE
 from opgen.reference.calls import LAUNCH_FAILED, Call, Outcome, Tensor
 from opgen.reference.engine import ReferenceEngine
 from opgen.reference.node import Node, tensors_of
@@ -39,6 +40,8 @@ def call_faults(call: Call, compiled: Outcome, reference: ReferenceEngine) -> It
 
 
 def _launch_failed(outcome: Outcome) -> bool:
+    if TOO_WIDE.reason in (outcome.message or ""):  # the entry's own refusal, though it comes among the launches
+        return False
     return outcome.status == LAUNCH_FAILED or bool(outcome.status and outcome.rule and outcome.rule.endswith(".run"))
 
 

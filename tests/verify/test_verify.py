@@ -118,6 +118,11 @@ def test_an_entry_that_accepts_more_than_its_kernel_is_found(verify):
     assert "[rule x.dtype]" in finding["message"]
 
 
+def test_refusing_an_int_that_is_too_wide_is_no_drift(verify):
+    spec = COPY.replace("outputs:", "  k: {dtype: int32, flags: [value]}\noutputs:")
+    assert verify(spec + "aclnn: {Copy: {params: {self: x, k: {like: k, type: int}, out: y}}}")[0] == 0
+
+
 def test_a_spec_that_accepts_nothing_and_a_wrong_example_are_found(verify):
     example = "examples:\n- {inputs: {x: {shape: [2], dtype: float16}}, expect: {ok: true}}"
     status, report = verify(COPY + "checks: [{id: deep, require: x.rank > 4}]\n" + example)
