@@ -129,6 +129,12 @@ class Exploration:
             for old in dict.fromkeys([None, *self._rng.sample(dims, min(len(dims), 1))]):
                 self.follow(point, tied_dims(point.state, old, size), steps=2)
 
+    def without_contents(self, point: Point) -> None:
+        """Each input's contents withheld in turn. Whichever rule reads them first must refuse that."""
+        for key, operand in self.space.operands.items():
+            if operand.value_dependent:
+                self.follow(point, (Change(key, "value", None),), steps=0)
+
     def dtypes(self, point: Point, pairs: int) -> None:
         """Each listed dtype of each input, and so many pairs of those of neighbouring inputs."""
         space, soc = self.space, point.state[CHIP_KEY]

@@ -79,6 +79,8 @@ def explored(space: Space, operator: Operator, engine: ReferenceEngine, rng: Ran
         exploration.extremes(starts[0])
     # The systematic part may already be larger than `total`; a seed should still make a difference.
     exploration.wander(max(total, len(exploration.points) + total // 2))
+    if starts:
+        exploration.without_contents(starts[0])
     exploration.provoke(attempts=8)
     return exploration
 

@@ -112,6 +112,18 @@ def test_an_attr_of_minus_zero_is_not_taken_for_its_default(tmp_path):
     ]
 
 
+def test_each_input_that_is_read_is_tried_without_its_contents():
+    library = Library([Path(__file__).parents[2] / "op_specs" / "strided_slice.yaml"])
+    [operator] = library.operators()
+    engine = ReferenceEngine([operator], library.launched)
+    withheld = {
+        tuple(name for name in ("begin", "end", "strides") if call.args[name] and call.args[name].value is None)
+        for call in generate_calls(operator, engine, seed=0, count=0)
+        if call.layer == "tiling" and "not available" in (engine.run_one(call).message or "")
+    }
+    assert {("begin",), ("end",), ("strides",)} <= withheld
+
+
 def test_a_spent_ration_keeps_edits_from_long_lists_only(engine, calls):
     space = tiling_space(engine.nodes["Narrow"].operator)
     space.ration = Ration(150)

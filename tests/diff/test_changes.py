@@ -117,7 +117,9 @@ def test_a_limit_that_only_an_unknown_rank_lets_a_call_reach(compare):
 
 def test_a_limit_on_a_sum_that_only_a_longer_list_can_reach(compare):
     check = 'checks: [{id: dims, require: "sum(t.rank for t in x) <= 600"}]\noutputs:'
-    before = edited(JOIN, ", max: 32", "", "min: 1, max: 4", "min: 3, max: 4", "concat(x, 0)", "[len(x)]", "outputs:", check)
+    before = edited(
+        JOIN, ", max: 32", "", "min: 1, max: 4", "min: 3, max: 4", "concat(x, 0)", "[len(x)]", "outputs:", check
+    )
     changes = compare({"join": before}, {"join": edited(before, "<= 600", "<= 700")})
     assert kinds(changes) == [("widened", "dims")]
 
