@@ -6,14 +6,15 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from opgen.cann.dtypes import REAL_DTYPES
 from opgen.expr.nodes import INDEX
 from opgen.expr.types import FLOAT, INT_MAX, MAX_ITEMS, innermost
 from opgen.ir.operands import Operand
 from opgen.ir.operator import Contract
 from opgen.ir.statements import Export, For, If, Let, Produce, Program, Require, Store
-from opgen.reference.calls import Tensor
+from opgen.reference.calls import Scalar, Tensor
 from opgen.reference.evaluate import Effects, Evaluator, Variables
-from opgen.reference.tensors import view
+from opgen.reference.tensors import as_stored, view
 from opgen.reference.text import message
 from opgen.reference.values import ABSENT, UNKNOWN, Value, float32, is_known
 
@@ -51,6 +52,8 @@ def _value(given: Any, operand: Operand, layer: str) -> Value:
         return tuple(_value(each, operand, layer) for each in given)
     if isinstance(given, Tensor):
         return view(given, layer, operand.rank)
+    if isinstance(given, Scalar) and given.dtype in REAL_DTYPES and given.dtype != "float64":
+        return Scalar(as_stored(given.value, given.dtype), given.dtype)
     return float32(given) if innermost(operand.ref.type) == FLOAT else given
 
 

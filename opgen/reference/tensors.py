@@ -60,7 +60,7 @@ class View:
 
 def _convert(given: tuple[Value, ...], dtype: str, item: Type) -> Value:
     if item == FLOAT and dtype in REAL_DTYPES:
-        return tuple(_as_stored(each, dtype) for each in given)
+        return tuple(as_stored(each, dtype) for each in given)
     if DTYPES[dtype].category not in ("integer", "bool"):
         return WRONG_DTYPE
     if any(each > INT_MAX for each in given):
@@ -80,7 +80,7 @@ def view(tensor: Tensor, layer: str, rank: int | None = None) -> View:
     return View(tuple(_dim_range(low, high) for low, high in ranges), tensor, exact=False)
 
 
-def _as_stored(number: float, dtype: str) -> float:
+def as_stored(number: float, dtype: str) -> float:
     """The number rounded to the dtype, and then to float32."""
     number = float32(number)
     if dtype not in _NARROW_FLOATS or not math.isfinite(number):

@@ -207,3 +207,9 @@ aclnn:
     assert list(probe.run(api("Probe", v=0.1, n=2**63 - 1, out=out)).values["out"]) == [0.1]
     assert probe.run(api("Probe", v=0.1, n=2**63, out=out)).rule == "n.max"
     assert probe.run(api("Probe", v=1.5, n=0, out=out)).rule == "v.max"
+
+
+def test_a_scalar_is_read_as_its_dtype_holds_it():
+    x = tensor(2, dtype="float16")
+    outcome = engines().run(api("Add", self=x, other=x, alpha={"scalar": 0.9999998, "dtype": "float16"}, out=x))
+    assert [each.op for each in outcome.launches] == ["Add", "ViewCopy"]
