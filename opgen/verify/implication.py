@@ -1,4 +1,4 @@
-"""Says why a guard refused nothing: which earlier guards get to every input that breaks its rule."""
+"""Says why a guard refused nothing: earlier guards get to every input that breaks its rule, or the cases missed one."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
 from random import Random
+from typing import NamedTuple
 
 from opgen.cases.edits import State
 from opgen.cases.explore import Exploration
@@ -14,13 +15,18 @@ from opgen.reference.calls import Call
 
 _STARTS = 3
 _POINTS = 400
+_ROUNDS = 8
 
 
-def implied_by(rule: str, space: Space, accepted: Iterable[Call], rng: Random) -> list[str]:
-    """None if no input was found that breaks the rule, or one was that no earlier guard refuses.
+class Evidence(NamedTuple):
+    """Both are empty if no input was found that breaks the rule."""
 
-    It searches as if the rule stood alone but for the null checks, without which nearly any rule would break.
-    """
+    witnesses: list[Call]  # that break it and no earlier rule
+    earlier: list[str]  # else some rules that refuse all that break it
+
+
+def evidence_on(rule: str, space: Space, accepted: Iterable[Call], rng: Random) -> Evidence:
+    """Searches as if the rule stood alone but for the null checks, without which nearly any rule would break."""
     rules = [each for each in space.rules if each.null or each.id == rule]
     alone = space.with_rules(rules)
     exploration = Exploration(alone, rng)
@@ -29,10 +35,16 @@ def implied_by(rule: str, space: Space, accepted: Iterable[Call], rng: Random) -
     # The largest inputs have the most ways to overflow.
     for point in sorted(exploration.pool, key=lambda point: len(repr(point.state)))[-_STARTS:]:
         exploration.neighbours(point)
-    exploration.provoke(attempts=8)
-    exploration.wander(len(exploration.points) + _POINTS)
-    breaking = [point.state for point in exploration.points if point.failed and rules[point.failed.rule].id == rule]
-    return _fewest([_broken_before(rule, space, state) for state in breaking[:_POINTS]])
+    breaking: list[State] = []
+    for _ in range(_ROUNDS):
+        exploration.provoke(attempts=8)
+        exploration.wander(len(exploration.points) + _POINTS)
+        breaking = [each.state for each in exploration.points if each.failed and rules[each.failed.rule].id == rule]
+        if breaking:
+            break
+    before = [_broken_before(rule, space, state) for state in breaking[:_POINTS]]
+    witnesses = [space.call(state) for state, names in zip(breaking, before, strict=False) if not names]
+    return Evidence(witnesses, _fewest(before))
 
 
 def _broken_before(rule: str, space: Space, state: State) -> list[str]:

@@ -15,7 +15,7 @@ from opgen.harness.engine import CompiledEngine
 from opgen.ir.operator import Operator
 from opgen.reference.calls import Call, Outcome
 from opgen.reference.engine import ReferenceEngine
-from opgen.verify.implication import implied_by
+from opgen.verify.implication import Evidence, evidence_on
 from opgen.verify.report import Survivor
 
 _LAYERS = {
@@ -83,11 +83,17 @@ class Mutants:
         refused = defaultdict(list)
         for call, outcome in results:
             refused[call.target, _layer(call), outcome.rule].append((call, outcome))
-        return [
-            _survivor(guard, reference, results, bool(refused[guard[:3]]))
-            for guard in self.guards[operator.name]
-            if not self._is_noticed(guard, refused[guard[:3]])
-        ]
+        survivors = []
+        for guard in self.guards[operator.name]:
+            if self._is_noticed(guard, refused[guard[:3]]):
+                continue
+            # If its rule refused some case, then another guard of the same rule did.
+            found = Evidence([], [guard.rule]) if refused[guard[:3]] else _evidence(guard, reference, results)
+            further = list(zip(found.witnesses, self._compiled.run(found.witnesses), strict=True))
+            if not self._is_noticed(guard, further):
+                name = f"{guard.target}'s {guard.rule} in {guard.layer}"
+                survivors.append(Survivor(guard=name, implied_by=found.earlier))
+        return survivors
 
     def _is_noticed(self, guard: Guard, refused: Results) -> bool:
         """Only a call that the guard's rule refused can come out differently without it."""
@@ -103,9 +109,6 @@ def _layer(call: Call) -> str:
     return "infershape" if call.layer == "range" else call.layer
 
 
-def _survivor(guard: Guard, reference: ReferenceEngine, results: Results, is_repeat: bool) -> Survivor:
-    """`is_repeat` if another guard of the same rule refused some case."""
+def _evidence(guard: Guard, reference: ReferenceEngine, results: Results) -> Evidence:
     accepted = (call for call, outcome in results if outcome.ok and (call.target, call.layer) == guard[:2])
-    space, rng = space_of(guard.target, guard.layer, reference), Random(guard.switch)
-    earlier = [guard.rule] if is_repeat else implied_by(guard.rule, space, accepted, rng)
-    return Survivor(guard=f"{guard.target}'s {guard.rule} in {guard.layer}", implied_by=earlier)
+    return evidence_on(guard.rule, space_of(guard.target, guard.layer, reference), accepted, Random(guard.switch))
