@@ -190,8 +190,12 @@ class Solver:
         if function == "is_plain":
             return self.assign(args[0], "ND" if want else "FRACTAL_NZ")
         if function in ("is_concrete", "is_shape"):
-            return self.assign(args[0], tuple(abs(dim) for dim in values[0]) if want else (-3, *values[0][1:]))
+            signed = self.assign(args[0], tuple(abs(dim) for dim in values[0]) if want else (-3, *values[0][1:]))
+            return signed if want else self._either([signed, self._too_long(args[0])], shuffle=False)
         return self._differ(args)
+
+    def _too_long(self, shape: Term) -> Edits:
+        yield from self._resize(shape, MAX_RANK + 1)
 
     def _row(self, cells: Sequence[Term], rows: Sequence[Sequence[str]], given: Sequence[Value]) -> Edits:
         shuffled = self._rng.sample(rows, len(rows))

@@ -69,6 +69,12 @@ def test_the_seed_decides_the_cases(engine, calls):
     assert calls_of(engine, 1) == calls != calls_of(engine, 2)
 
 
+def from_library(name):
+    library = Library([Path(__file__).parents[2] / "op_specs" / f"{name}.yaml"])
+    [operator] = library.operators()
+    return operator, ReferenceEngine([operator], library.launched)
+
+
 def assert_read_back(calls, engine):
     for call in calls:
         read = read_call(json.loads(json.dumps(case_of(call, contract_of(call, engine)))), engine)
@@ -82,9 +88,7 @@ def test_a_written_case_reads_back_as_the_same_call(engine, calls):
 
 @pytest.mark.parametrize("name", ["abs", "broadcast_to", "tril", "rms_norm", "split_v"])
 def test_so_do_the_cases_of_the_library(name):
-    library = Library([Path(__file__).parents[2] / "op_specs" / f"{name}.yaml"])
-    [operator] = library.operators()
-    engine = ReferenceEngine([operator], library.launched)
+    operator, engine = from_library(name)
     assert_read_back(generate_calls(operator, engine, seed=0, count=100), engine)
 
 
@@ -113,15 +117,20 @@ def test_an_attr_of_minus_zero_is_not_taken_for_its_default(tmp_path):
 
 
 def test_each_input_that_is_read_is_tried_without_its_contents():
-    library = Library([Path(__file__).parents[2] / "op_specs" / "strided_slice.yaml"])
-    [operator] = library.operators()
-    engine = ReferenceEngine([operator], library.launched)
+    operator, engine = from_library("strided_slice")
     withheld = {
         tuple(name for name in ("begin", "end", "strides") if call.args[name] and call.args[name].value is None)
         for call in generate_calls(operator, engine, seed=0, count=0)
         if call.layer == "tiling" and "not available" in (engine.run_one(call).message or "")
     }
     assert {("begin",), ("end",), ("strides",)} <= withheld
+
+
+@pytest.mark.parametrize("name", ["broadcast_to", "gather_v2"])
+def test_a_computed_shape_is_given_too_many_dims(name):
+    operator, engine = from_library(name)
+    calls = (call for call in generate_calls(operator, engine, seed=0, count=300) if call.layer == "tiling")
+    assert any("more than 25 dims" in (engine.run_one(call).message or "") for call in calls)
 
 
 def test_a_spent_ration_keeps_edits_from_long_lists_only(engine, calls):
