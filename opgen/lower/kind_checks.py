@@ -177,12 +177,16 @@ class _Writer:
         return isinstance(formula, Call) and formula.function in functions and formula.args[:2] == (source, self._axis)
 
     def _has_one_element(self, tensor: TensorSubject) -> bool:
-        exact = Limits(exact=tensor.declared.numel.exact) if tensor.declared.numel else None
+        exact = Limits(exact=numel.exact) if (numel := _in_tiling(tensor.declared.numel)) else None
         return constant_max(self._draft, exact, tensor.context) == dict.fromkeys(self._draft.socs, 1)
 
     def _greatest_rank(self, tensor: TensorSubject) -> int:
-        by_chip = constant_max(self._draft, tensor.declared.rank, tensor.context)
+        by_chip = constant_max(self._draft, _in_tiling(tensor.declared.rank), tensor.context)
         return max(by_chip.get(soc, MAX_RANK) for soc in self._draft.socs)
+
+
+def _in_tiling(limits: Limits | None) -> Limits | None:
+    return limits if limits and "tiling" in limits.at else None
 
 
 def _each(tensor: TensorSubject) -> str:

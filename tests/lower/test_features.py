@@ -333,3 +333,10 @@ def test_a_join_is_not_planned_for_members_that_do_not_make_up_the_whole(operand
     assert (
         Probe(f"op: A\nsocs: [ascend910b]\n{operands}").evaluate(layer="tiling", inputs={"x": inputs})["rule"] == rule
     )
+
+
+@pytest.mark.parametrize(("at", "rule"), [("tiling", "x.rank.max"), ("infershape", "tiling.x.rank")])
+def test_a_kinds_limit_stands_unless_tiling_has_a_tighter_one(at, rule):
+    operands = f"inputs: {{x: {{dtype: int8, rank: {{max: 5, at: [{at}]}}}}}}\noutputs: {{y: {{dtype: x, shape: []}}}}"
+    probe = Probe(f"op: A\nsocs: [ascend910b]\n{operands}\ntiling: {{kind: reduce}}")
+    assert probe.evaluate(layer="tiling", inputs={"x": tensor(*[1] * 9, dtype="int8")})["rule"] == rule
