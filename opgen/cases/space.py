@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from opgen.cann.chips import CHIPS
 from opgen.cases.edits import CHIP_KEY, MAX_LENGTH, Change, Edit, Key, State, Unwritable, changed, key_of
 from opgen.cases.effort import Ration
-from opgen.cases.hoisting import Hoisting, LoopLets
 from opgen.cases.values import CaseError, read_value
 from opgen.cases.write import to_json
+from opgen.expr import nodes
 from opgen.expr.nodes import INDEX, Const, Expr, walk
-from opgen.expr.types import FLOAT, INT, MAX_RANK, STRING
+from opgen.expr.types import FLOAT, INT, MAX_RANK, STRING, TENSOR
 from opgen.ir import programs
 from opgen.ir.any_chip import for_any_chip
 from opgen.ir.lets import reads_through
@@ -60,7 +60,6 @@ class Space:
         self.ration = Ration()
         self.operands = {key_of(each.ref): each for each in contract.operands if each.ref.space == each.role}
         self.reads = [self.keys_read(rule.condition, rule.when, rule.each) for rule in self.rules]
-        self._loops: LoopLets = {}
         self._readers = {key: self._mask(key) for key in (*self.operands, CHIP_KEY)}
         # An entry's in-place output is one of its inputs, so nothing is computed for it.
         self._results = [each for each in contract.results if each.output.ref.space == "output"]
@@ -106,7 +105,7 @@ class Space:
         chip = CHIPS[call.soc]
         variables |= {("platform", name): getattr(chip, name) for name in ("cores", "ub_bytes", "lib_workspace")}
         variables[key_of(INDEX)] = 0
-        return Hoisting(variables, self.lets, self._loops)
+        return Evaluator(variables, self.lets, _without_launches)
 
     def judge(self, state: State, passed: int = 0) -> Point:
         evaluate = self.evaluator(state)
@@ -236,3 +235,8 @@ def space_of(target: str, layer: str, engine: ReferenceEngine) -> Space:
         return entry_space(engine.apis[target].entry)
     operator = engine.nodes[target].operator
     return tiling_space(operator) if layer == "tiling" else infer_space(operator)
+
+
+def _without_launches(node: nodes.Call | nodes.Launch, args: Sequence[Value]) -> Value:
+    is_cast = node.function == "cast" and node.args[0].type == TENSOR
+    return args[0] if is_cast else Fault("the search launches nothing")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -44,8 +43,7 @@ class Term:
         return self.beside(call("at", item_type(self.expr), self.expr, number(position)))
 
     def binding(self, name: Ref, term: Term) -> Term:
-        evaluate = copy(self.evaluate)
-        evaluate.variables = dict(evaluate.variables)
+        evaluate = self.evaluate.nested()
         evaluate.bind(name, term.value)
         return Term(self.expr, evaluate, self.lets, {**self.locals, name.name: term})
 

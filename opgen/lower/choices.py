@@ -22,7 +22,7 @@ Choices = dict[str, tuple[Expr, ...]]
 ND = Const("ND", FORMAT)
 ANY_FORMAT = anything(FORMAT)
 _MOST_TIES = 8  # optional inputs that are followed, one tied to the next
-_MOST_FOLLOWED = 10_000  # in a whole spec, as an input with several such ties multiplies them
+MAX_FOLLOWED_TIES = 10_000  # in a whole spec, as an input with several such ties multiplies them
 _ACCESSORS = {DTYPE: "dtype", FORMAT: "storage_format"}
 
 
@@ -98,8 +98,8 @@ class ChoiceTable:
                 return TRUE
             elif (tied := self.optional_tie(choice)) and tied.when:
                 self._followed += 1
-                if self._followed > _MOST_FOLLOWED:
-                    message = f"the ties to optional inputs can be followed in more than {_MOST_FOLLOWED:,} ways"
+                if self._followed > MAX_FOLLOWED_TIES:
+                    message = f"the ties to optional inputs can be followed in more than {MAX_FOLLOWED_TIES:,} ways"
                     raise fault(tied.span, "limit", message, "tie them to an input that is always there")
                 own = (self.dtypes(tied) if value.type == DTYPE else self.formats(tied)).get(soc)
                 instead = (

@@ -26,6 +26,7 @@ class Evaluator:
         self.variables = variables
         self._lets = lets or {}
         self._effects = effects
+        self._computed: dict[str, Value] = {}  # lets, shared with nested scopes so that a loop computes none twice
 
     def bind(self, name: Ref, value: Value) -> None:
         self.variables[name.space, name.name] = value
@@ -35,10 +36,9 @@ class Evaluator:
             key = (expr.space, expr.name)
             if key in self.variables:
                 return self.variables[key]
-            value = self(self._lets[expr.name])
-            if not is_per_member(expr.name):
-                self.variables[key] = value
-            return value
+            if expr.name not in self._computed or is_per_member(expr.name):
+                self._computed[expr.name] = self(self._lets[expr.name])
+            return self._computed[expr.name]
         if isinstance(expr, Call):
             return self._call(expr)
         if isinstance(expr, Const):
@@ -50,15 +50,18 @@ class Evaluator:
             return test if isinstance(test, Fault) else self(expr.then if test else expr.otherwise)
         if isinstance(expr, Loop):
             gathered = gatherer(expr.function, expr.type)
-            self._nested()._loop(expr.clauses, expr.element, gathered)
+            self.nested()._loop(expr.clauses, expr.element, gathered)
             return gathered.result()
         if isinstance(expr, Bind):
             self.bind(expr.name, self(expr.value))
             return self(expr.body)
         return self._rounds(expr) if isinstance(expr, Rounds) else self._effect(expr)
 
-    def _nested(self) -> Evaluator:
-        return Evaluator(dict(self.variables), self._lets, self._effects)
+    def nested(self) -> Evaluator:
+        """A scope of its own for variables."""
+        inner = Evaluator(dict(self.variables), self._lets, self._effects)
+        inner._computed = self._computed
+        return inner
 
     def _call(self, node: Call) -> Value:
         function = node.function
@@ -92,7 +95,7 @@ class Evaluator:
         if not clauses:
             return gathered.add(self(element))
         clause = clauses[0]
-        scope = self._nested() if len(clauses) > 1 else self
+        scope = self.nested() if len(clauses) > 1 else self
         for position, values in enumerate(_items([self(source) for source in clause.sources], gathered)):
             if gathered.settled is not None:
                 break
@@ -102,7 +105,7 @@ class Evaluator:
                 scope.bind(clause.position, position)
             kept = scope(clause.test) if clause.test else True
             if kept is True:
-                (scope._nested() if len(clauses) > 1 else scope)._loop(clauses[1:], element, gathered)
+                (scope.nested() if len(clauses) > 1 else scope)._loop(clauses[1:], element, gathered)
             elif kept is not False:
                 gathered.lose() if kept is UNKNOWN else gathered.fail(kept)
         return None
