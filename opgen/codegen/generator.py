@@ -12,6 +12,7 @@ import jinja2
 
 from opgen import resources
 from opgen.codegen import api, cpp, definition, docs, example, host, support
+from opgen.codegen.environment import make_environment
 from opgen.codegen.layout import STARTER, Layout
 from opgen.diagnostics import Span, UsageError, fault
 from opgen.ir.operator import Entry, Operator
@@ -35,16 +36,7 @@ class Generator:
         self._settings = settings
         self._sample = sample
         self._layout = Layout(settings)
-        folders = [each for each in (settings.templates, resources.TEMPLATES) if each]
-        self._environment = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(folders, encoding="utf-8-sig"),
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            keep_trailing_newline=True,
-            auto_reload=False,
-        )
-        self._environment.filters["comment"] = cpp.comment
+        self._environment = make_environment(settings.templates)
 
     def operator_files(self, operator: Operator) -> dict[str, str]:
         return {file.path: file.text for file in self.files(operator)}

@@ -41,3 +41,13 @@ def test_an_override_in_the_wrong_place_is_refused(render, path):
     status, error = render({path: "int a;\n"})
     assert status == 2
     assert f"{path} replaces no template" in error and "move it to op_host/def.cpp.j2" in error
+
+
+def test_compiled_templates_are_never_stale_and_may_be_damaged(render, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPGEN_CACHE_DIR", str(tmp_path / "cache"))
+    for name, damaged in (("one", False), ("two", True), ("three", False)):
+        assert render({"op_host/def.cpp.j2": f"int {name};\n"}) == (0, "")
+        assert (tmp_path / "generated/a/op_host/a_def.cpp").read_text().endswith(f"int {name};\n")
+        [_, *_] = compiled = list((tmp_path / "cache/templates").rglob("*.cache"))
+        for path in compiled if damaged else ():
+            path.write_bytes(path.read_bytes()[:30])
