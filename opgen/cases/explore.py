@@ -7,14 +7,16 @@ from itertools import pairwise, product
 from random import Random
 from typing import Any
 
+from opgen.cann.dtypes import DTYPES
 from opgen.cases.catalogue import EXTREME_DIMS, dims_in, listed_dtypes, operand_edits, random_edit, tied_dims
-from opgen.cases.edits import CHIP_KEY, MAX_LENGTH, Change, Edit, State, key_of
+from opgen.cases.edits import CHIP_KEY, MAX_LENGTH, Change, Edit, State, key_of, members
 from opgen.cases.effort import LONG, is_small
 from opgen.cases.search import Search
 from opgen.cases.space import Point, Space
 from opgen.expr.nodes import TRUE, Expr
 from opgen.ir.rules import Stage
 
+_USUAL_DTYPES = [name for name, each in DTYPES.items() if each.category != "other" and each.bits >= 8]
 _RESTARTS = 40  # guesses, before a chip is taken to accept nothing
 
 
@@ -147,6 +149,14 @@ class Exploration:
         singles = [(change,) for changes in choices for change in changes]
         for edit in (*singles, *self._rng.sample(both, min(len(both), pairs))):
             self.follow(point, edit)
+
+    def unlisted_dtypes(self, point: Point) -> None:
+        """Each usual dtype in place of one of the point's, on all the tensors that have that, so that ties hold."""
+        tensors = {key: found for key in self.space.operands if (found := members(point.state[key]))}
+        for old in dict.fromkeys(each[0].dtype for each in tensors.values()):
+            keys = [key for key, each in tensors.items() if each[0].dtype == old]
+            for dtype in _USUAL_DTYPES:
+                self.follow(point, tuple(Change(key, "dtype", dtype) for key in keys), steps=0)
 
     def neighbours(self, point: Point) -> None:
         """All that is one step from an accepted point."""

@@ -77,6 +77,7 @@ def explored(space: Space, operator: Operator, engine: ReferenceEngine, rng: Ran
         exploration.dtypes(point, pairs=_DTYPE_PAIRS if space.layer == "aclnn" else 0)
     if starts:
         exploration.extremes(starts[0])
+        exploration.unlisted_dtypes(starts[0])
     # The systematic part may already be larger than `total`; a seed should still make a difference.
     exploration.wander(max(total, len(exploration.points) + total // 2))
     if starts:

@@ -146,3 +146,9 @@ def test_shrinking_moves_tied_dims_together(engine):
     call = read_call({"op": "Narrow", "layer": "tiling", "inputs": tensors, "attrs": {"group": 5}}, engine)
     small = shrink(call, lambda each: engine.run_one(each).ok and bool(each.args["parts"]), engine)
     assert (small.args["x"].shape, len(small.args["parts"]), small.args["group"]) == ((1, 48), 1, 3)
+
+
+def test_unlisted_dtypes_are_tried_with_their_ties_kept(calls):
+    tiling = (call for call in calls if call.layer == "tiling" and call.args["x"] and call.outputs.get("y"))
+    tied = {call.args["x"].dtype for call in tiling if call.outputs["y"].dtype == call.args["x"].dtype}
+    assert tied >= {"bfloat16", "float32", "float64", "int8", "int32", "int64", "uint16", "bool"}
