@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -29,6 +30,8 @@ _MODULES = {"import": "import_"}
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # the compiler makes many small objects and few cycles
+    if isinstance(sys.stdout, io.TextIOWrapper):  # whatever the locale can encode
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
         prog="opgen",

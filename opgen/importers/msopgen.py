@@ -148,11 +148,14 @@ def _default(item: Item, keys: Keys) -> Any:
     if isinstance(value, str) and element == "string":
         return value.strip()
     if isinstance(value, str):
-        text = re.sub(r"(?<=\d)f\b", "", value.lower()).replace("{", "[").replace("}", "]")
+        text = re.sub(r"(?<=[\d.])f\b", "", value.lower()).replace("{", "[").replace("}", "]")
+        text = re.sub(r"(?<!\d)(?=\.)|(?<=\.)(?!\d)", "0", text)  # C++ takes 1. and .5
         try:
             value = json.loads(text)
         except (ValueError, RecursionError):
             raise item.fault(f"{item.value[:60]!r} is not a value of the attr's type") from None
+    if element == "bool" and "list" not in keys and value in (0, 1):
+        return bool(value)
     if not _has_type(value, element, 2 if keys["type"] == "list_list_int" else int("list" in keys)):
         raise item.fault(f"{repr(item.value)[:60]} is not a value of the attr's type")
     return value

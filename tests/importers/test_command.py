@@ -42,7 +42,7 @@ def test_soc_must_name_a_chip_of_a_source_that_has_chips(opgen_import):
     [
         ("gone.json", None, "no such file"),
         ("op.txt", b"", "the name must end in"),
-        ("op.json", b"[{},]", "line 1, column 5"),
+        ("op.json", b"[{},?]", "line 1, column 5"),
         ("op.json", '{"op": "加"}'.encode("gbk"), "save the file as UTF-8"),
         ("op.json", b'{"op": "A", "op": "B"}', "'op' is given two values"),
         ("op.json", b"[" * 100_000, "nested too deeply"),
