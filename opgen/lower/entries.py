@@ -16,10 +16,10 @@ from opgen.ir import operator as ir
 from opgen.ir.lets import walk_through
 from opgen.ir.operands import C_TYPES, Operand
 from opgen.ir.rules import Stage
-from opgen.lower.aliasing import aliasing_faults
+from opgen.lower.aliasing import Aliasing, Formula
 from opgen.lower.checks import let_value
 from opgen.lower.contract import Lowering
-from opgen.lower.draft import Draft
+from opgen.lower.draft import Draft, TensorSubject
 from opgen.lower.in_place import in_place_twin
 from opgen.lower.inferred import inferred_kind_rules
 from opgen.lower.inherit import Inheritance
@@ -87,7 +87,13 @@ class _EntryLowering:
                 scope.report(check.require.span, "no-layer", "an entry's check can be applied only in aclnn")
         run = None
         with scope.collecting():
-            run = None if entry.manual else self._launch_once() if self._inheritance.launches_once else self._run()
+            run = (
+                None
+                if entry.manual
+                else self._launch_once()
+                if self._inheritance.launches_once
+                else self._run(lowering)
+            )
         for result in lowering.results if not entry.manual and not scope.errors else ():
             if result.shape is None and not result.output.in_place:
                 hint = "give it a `shape`, or the entry a `broadcast`"
@@ -115,7 +121,7 @@ class _EntryLowering:
         written = any(each.name == param.name for each in contract.outputs)
         return ir.Param(operand, param.ctype.text if param.ctype else _c_type(operand, written))
 
-    def _run(self) -> tuple[Expr, ...]:
+    def _run(self, lowering: Lowering) -> tuple[Expr, ...]:
         draft, formulas = self._draft, {each.name: each for each in self._entry.run}
         names = [each.name for each in draft.outputs]
         for name, formula in formulas.items():
@@ -129,10 +135,14 @@ class _EntryLowering:
             let_value(draft.scope, formulas[each.name], each.ref.type, Context(each.context.present))
             for each in draft.outputs
         )
-        results = [
-            (each.ref, value, formulas[each.name].span) for each, value in zip(draft.outputs, values, strict=True)
+        stored = [
+            Formula(each.ref, value, formulas[each.name].span)
+            for each, value in zip(draft.outputs, values, strict=True)
         ]
-        draft.scope.errors += aliasing_faults(results, draft.scope.lets, self._launcher.operators)
+        dtypes: dict[Expr, set[Expr]] = {
+            each.ref: found for each in draft.inputs if (found := _constant_dtypes(lowering, each))
+        }
+        draft.scope.errors += Aliasing(stored, draft.scope.lets, self._launcher.operators, dtypes).faults()
         return values
 
     def _launch_once(self) -> tuple[Expr, ...]:
@@ -216,15 +226,19 @@ def _drop_idle_checks(lowering: Lowering) -> None:
     """Drops what holds of every dtype that an in-place param may have, as `can_cast(self, out)` does in a twin."""
     draft = lowering.draft
     for tensor in (each for each in draft.inputs if any(output.ref == each.ref for output in draft.outputs)):
-        by_chip, dtype = lowering.dtype_choices(tensor), read(tensor.ref, "dtype")
-        choices = {choice for each in by_chip.values() for choice in each}
-        if choices and all(isinstance(choice, Const) for choice in choices):
-            possible: list[dict[Expr, Expr]] = [{dtype: choice} for choice in choices]
+        if choices := _constant_dtypes(lowering, tensor):
+            possible: list[dict[Expr, Expr]] = [{read(tensor.ref, "dtype"): choice} for choice in choices]
             draft.rules[:] = [
                 rule
                 for rule in draft.rules
                 if rule.stage != Stage.CHECKS or any(simplify(rule.condition, known.get) != TRUE for known in possible)
             ]
+
+
+def _constant_dtypes(lowering: Lowering, tensor: TensorSubject) -> set[Expr]:
+    """Its choices on any chip, or none unless all are constants."""
+    choices = {choice for each in lowering.dtype_choices(tensor).values() for choice in each}
+    return choices if all(isinstance(choice, Const) for choice in choices) else set()
 
 
 def _has_odd_size(lowering: Lowering, name: str) -> bool:

@@ -22,6 +22,15 @@ aclnn:
     params: {self: {dtype: float32, rank: 2}, out: {out: true, dtype: float32, shape: self}}
     run: {out: "%s"}
 """
+MEMBERS = """
+op: Probe
+socs: [ascend910b]
+aclnn:
+  Probe:
+    params: {xs: {list: 2, dtype: float32, shape: [2, 2]}, out: {out: true, list: 2, dtype: xs, shape: [2, 2]}}
+    run: {out: "%s"}
+    inplace: xs
+"""
 
 
 def test_launches_see_the_inputs_as_they_were(tmp_path):
@@ -37,6 +46,10 @@ def test_launches_see_the_inputs_as_they_were(tmp_path):
         (PAIR % ("q", "Reshape(cast(p, float32), q.shape)"), "'p' is overwritten"),
         (UPDATE % "Probe(self)", "Probe works in place, and would change 'self'"),
         (UPDATE % "[Probe(t) for t in [self]][0]", "would change 'self'"),
+        (UPDATE % "Transpose(out, [1, 0])", "'out' is an output, and holds nothing yet"),
+        (PAIR % ("q", "Probe(Transpose(p, [1, 0]), q)[1]"), "'q' is overwritten before it is copied to 'p'"),
+        (MEMBERS % "[xs[1], xs[0]]", "'selfRef' is overwritten"),
+        (MEMBERS % "[xs[1 - i] for i, t in enumerate(xs)]", "'selfRef' is overwritten"),
     ],
 )
 def test_sharing_that_would_lose_data_is_refused(tmp_path, text, words):
@@ -50,3 +63,11 @@ def test_sharing_that_would_lose_data_is_refused(tmp_path, text, words):
 )
 def test_harmless_sharing_is_not(tmp_path, text, args):
     assert engines_of(tmp_path, text).evaluate(api("Probe", **dict.fromkeys(args, tensor(2, 2)))).ok
+
+
+def test_members_that_keep_their_places_and_casts_that_copy_are_harmless(tmp_path):
+    assert len(engines_of(tmp_path, MEMBERS % "[cast(t, float32) for t in xs]").entries) == 2
+    widening = UPDATE.replace("self: {dtype: float32", "self: {dtype: float16") % "Probe(cast(self, float32))"
+    assert (
+        engines_of(tmp_path, widening).evaluate(api("Probe", self=tensor(2, 2, dtype="float16"), out=tensor(2, 2))).ok
+    )
