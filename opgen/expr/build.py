@@ -58,6 +58,11 @@ def one_of(value: Expr, choices: Sequence[Expr]) -> Expr:
     return test("in", value, items(value.type, *choices))
 
 
+def same_format(first: Expr, second: Expr) -> Expr:
+    """As a row counts formats: all plain ones are ND."""
+    return any_of([test("==", first, second), all_of([test("is_plain", first), test("is_plain", second)])])
+
+
 def on_chips(socs: Sequence[str]) -> Expr:
     return one_of(SOC, [Const(soc, CHIP) for soc in socs])
 

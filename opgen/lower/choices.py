@@ -115,14 +115,17 @@ class ChoiceTable:
 
 def choice_rules(draft: Draft, table: ChoiceTable, subject: TensorSubject | AttrSubject, mixed: bool) -> None:
     """`mixed` says that the members of a list may differ in dtype."""
-    stage = Stage.DTYPES
     shared = subject.operand.is_list and not mixed
     dtype = read(subject.ref if shared else subject.each, "dtype")
     _rules(draft, table, subject, "dtype", dtype, table.dtypes(subject), whole=shared)
     if shared:
-        own = read(subject.each, "dtype")
-        message = (" has dtype ", own, f", but must have that of {subject.name}[0], ", dtype)
-        draft.about(subject, "dtype.same", test("==", own, dtype), message, stage, at=KERNEL_LAYERS)
+        one_dtype_rule(draft, subject)
+
+
+def one_dtype_rule(draft: Draft, members: Subject) -> None:
+    own, first = read(members.each, "dtype"), read(members.ref, "dtype")
+    message = (" has dtype ", own, f", but must have that of {members.name}[0], ", first)
+    draft.about(members, "dtype.same", test("==", own, first), message, Stage.DTYPES, at=KERNEL_LAYERS)
 
 
 def format_rules(draft: Draft, table: ChoiceTable, subject: TensorSubject, choices: Choices) -> None:

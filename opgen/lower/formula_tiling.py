@@ -37,9 +37,10 @@ def lower_formulas(draft: Draft, tiling: FormulaTiling, max_kernel_args: PerChip
     if len({field.name for field in fields}) < len(fields):
         raise fault(tiling.span, "duplicate", "a field has the name that the count of a list field needs")
     if size_of(fields) > MAX_DATA_BYTES:
-        raise fault(
-            tiling.span, "limit", f"the tiling data takes {size_of(fields)} bytes, over the {MAX_DATA_BYTES} allowed"
-        )
+        message = f"the tiling data takes {size_of(fields)} bytes, over the {MAX_DATA_BYTES} allowed"
+        longest = max(fields, key=lambda field: field.count)
+        hint = f"{longest.name} has room for {longest.count} items" if longest.count > MAX_RANK else ""
+        raise fault(tiling.span, "limit", message, hint and f"{hint}; lower its operand's limit, or store a slice")
 
     key = _key(draft, tiling)
     block_dim = _bounded(draft, "block_dim", tiling.block_dim, tiling.span, default=1, most=MAX_BLOCK_DIM)

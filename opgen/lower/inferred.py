@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from opgen.expr.build import all_of, any_of, literal, read
+from opgen.expr.build import literal, read, same_format
 from opgen.expr.nodes import FALSE, TRUE, Call, Expr, Ref, anything, is_call, rewrite, test
 from opgen.ir.operator import Operator, Result
 from opgen.ir.rules import Stage
 from opgen.lower.draft import Draft, TensorSubject
 from opgen.lower.operator import Core
+from opgen.lower.tables import exists_when
 from opgen.spec.model import Param
 
 _FACTS = (("dtype", "dtype"), ("format", "storage_format"))  # each as a key of the spec, and as an accessor
@@ -31,7 +32,7 @@ def inferred_kind_rules(draft: Draft, core: Core, mapped: Mapping[str, Param], g
 
 def _is_implied(draft: Draft, operator: Operator, mapped: Mapping[str, Param], result: Result, fact: int) -> bool:
     """Whether the rows leave the output no choice, once the inputs that are always there have been held to them."""
-    always = {each.name for each in draft.columns if not each.when}
+    always = {each.name for each in draft.columns if not exists_when(each)}
     inputs = operator.contract.inputs
     held = [each.index for each in inputs if each.name in mapped and mapped[each.name].name in always]
     position = len(inputs) + result.output.index
@@ -47,9 +48,7 @@ def _key(row: Sequence[tuple[str, str]], positions: Sequence[int], fact: int) ->
 
 
 def _add_rule(draft: Draft, output: TensorSubject, key: str, actual: Expr, inferred: Expr) -> None:
-    condition: Expr = test("==", actual, inferred)
-    if key == "format":
-        condition = any_of([condition, all_of([test("is_plain", actual), test("is_plain", inferred)])])
+    condition = same_format(actual, inferred) if key == "format" else test("==", actual, inferred)
     message = (f" has {key} ", actual, ", but the kernel gives ", inferred, " for these inputs")
     draft.about(output, f"{key}.inferred", condition, message, Stage.DTYPES)
 

@@ -98,10 +98,11 @@ class Outputs:
                 self._shape_rules(output, shape, stage)
         sizes = output.declared.list.exact if output.declared.list else {}
         count = chosen_by_chip(scope.typed_per_chip(sizes, INT, output.whole), draft.socs) if sizes else None
+        dtype = self._dtype(output)
         listed = None if draft.is_entry else from_rows(draft, output, 1)
-        format = listed or _first(self._table.formats(output), draft) or ND
+        format = (listed and rewrite(listed, self._dtypes.get)) or _first(self._table.formats(output), draft) or ND
         when = output.when if output.declared.when else None
-        return Result(output.operand, shape, self._dtype(output), ND if format == ANY_FORMAT else format, count, when)
+        return Result(output.operand, shape, dtype, ND if format == ANY_FORMAT else format, count, when)
 
     def _shape_rules(self, output: TensorSubject, shape: Ref, stage: int) -> None:
         draft = self._draft

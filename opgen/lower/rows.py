@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, product
 
 from opgen.cann.formats import PLAIN
-from opgen.diagnostics import fault
+from opgen.diagnostics import SpecError, fault
 from opgen.expr.nodes import FALSE, SOC, TRUE, Call, Cond, Const, Expr, Ref, is_call
 from opgen.expr.show import show
 from opgen.expr.simplify import simplify
@@ -20,7 +21,8 @@ from opgen.spec.limits import MAX_ROWS
 # What is chosen so far: (operand, "dtype" or "format") to a name. A dtype attr has a "dtype" too.
 # A row that is there for calls without an optional input also has (that input, "absent").
 Chosen = Mapping[tuple[Ref, str], str]
-_MOST_COMBINED = 4  # optional inputs of which every combination is tried; of more, each alone and all together
+MAX_DECIDING_OPTIONALS = 6  # the rows are worked out for every combination of them
+_MOST_TRIED = 8 * MAX_ROWS
 _FACTS = {"dtype": "dtype", "format": "format", "storage_format": "format"}
 
 
@@ -60,9 +62,13 @@ def _distinct(rows: Iterable[Chosen], tensor: TensorSubject) -> list[Chosen]:
     for row in rows:
         kept[frozenset(row.items())] = row
         if len(kept) > MAX_ROWS:
-            hint = "tie operands together, or list the rows under `dtypes`"
-            raise fault(tensor.span, "limit", f"the choices make more than {MAX_ROWS:,} dtype rows", hint)
+            raise _too_many_rows(tensor)
     return list(kept.values())
+
+
+def _too_many_rows(tensor: TensorSubject) -> SpecError:
+    hint = "tie operands together, or list the rows under `dtypes`"
+    return fault(tensor.span, "limit", f"the choices make more than {MAX_ROWS:,} dtype rows", hint)
 
 
 class RowBuilder:
@@ -91,25 +97,42 @@ class RowBuilder:
     def _chip_rows(self, soc: str, filters: Sequence[Expr]) -> tuple[Row, ...]:
         """Those with every input, then a row for each call without some that none of them matches."""
         tensors = self._draft.tensors
+        chosen_by = self._tested(self._every_choice())
+        if len(chosen_by) > MAX_DECIDING_OPTIONALS:
+            message = f"dtype and format choices can test the presence of at most {MAX_DECIDING_OPTIONALS} inputs"
+            raise fault(tensors[0].span, "limit", message, "list the rows under `dtypes`")
+        excusing = {each: [ref for ref in self._tested([each]) if ref not in chosen_by] for each in filters}
+        sets = (absent for size in range(len(chosen_by) + 1) for absent in combinations(chosen_by, size))
+        pending = deque(chosen for absent in sets for chosen in self._expand(soc, absent))
         found: list[Row] = []
-        for absent in self._absences(filters):
-            counted = [position for position, each in enumerate(tensors) if each.ref not in absent]
-            matched = {tuple(row[position] for position in counted) for row in found}
-            for chosen in self._expand(soc, absent):
-                row = tuple((chosen[each.ref, "dtype"], chosen[each.ref, "format"]) for each in tensors)
-                key = tuple(row[position] for position in counted)
-                if key not in matched and not any(self._fails(each, chosen, soc) for each in filters):
-                    matched.add(key)
-                    found.append(row)
+        matched: dict[tuple[int, ...], set[Row]] = {}  # the found rows, by the positions that a call has
+        tried = set()
+        while pending:
+            chosen = pending.popleft()
+            row = tuple((chosen[each.ref, "dtype"], chosen[each.ref, "format"]) for each in tensors)
+            there = tuple(i for i, each in enumerate(tensors) if (each.ref, "absent") not in chosen)
+            if there not in matched:
+                matched[there] = {tuple(each[i] for i in there) for each in found}
+            call = frozenset(item for item in chosen.items() if (item[0][0], "absent") not in chosen)
+            if tuple(row[i] for i in there) in matched[there] or call in tried:
+                continue
+            tried.add(call)
+            if failed := next((each for each in filters if self._fails(each, chosen, soc)), None):
+                pending += (
+                    {**chosen, (ref, "absent"): ""} for ref in excusing[failed] if (ref, "absent") not in chosen
+                )
+            else:
+                found.append(row)
+                for positions, rows in matched.items():
+                    rows.add(tuple(row[i] for i in positions))
+            if len(tried) > _MOST_TRIED:
+                raise _too_many_rows(tensors[0])
         return tuple(found)
 
-    def _absences(self, filters: Sequence[Expr]) -> list[tuple[Ref, ...]]:
-        """The sets of optional inputs whose absence may allow other dtypes, starting with the empty one."""
-        parts = {node for each in (*filters, *self._every_choice()) for node in walk_through(each, self._lets)}
-        tested = [each.ref for each in self._draft.inputs if each.when and each.when in parts]
-        most = len(tested)
-        sizes = range(most + 1) if most <= _MOST_COMBINED else (0, 1, most)
-        return [absent for size in sizes for absent in combinations(tested, size)]
+    def _tested(self, exprs: Iterable[Expr]) -> list[Ref]:
+        """The optional inputs whose presence they read."""
+        parts = {node for each in exprs for node in walk_through(each, self._lets)}
+        return [each.ref for each in self._draft.inputs if each.when in parts]
 
     def _every_choice(self) -> set[Expr]:
         tables = (

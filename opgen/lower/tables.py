@@ -7,11 +7,11 @@ from itertools import groupby
 from math import prod
 from operator import itemgetter
 
-from opgen.expr.build import read
-from opgen.expr.nodes import Cond, Const, Expr, anything, call, number, test
+from opgen.expr.build import all_of, length, read, same_format
+from opgen.expr.nodes import TRUE, Cond, Const, Expr, anything, call, number, test
 from opgen.expr.types import DTYPE, FORMAT, TABLE, TENSOR
 from opgen.ir.rules import Part, Stage
-from opgen.lower.choices import Choices, ChoiceTable, dtype_set_rules, format_rules
+from opgen.lower.choices import Choices, ChoiceTable, dtype_set_rules, format_rules, one_dtype_rule
 from opgen.lower.draft import Draft, TensorSubject, listed
 from opgen.lower.limits import KERNEL_LAYERS
 from opgen.lower.scope import by_chips, chosen_by_chip, map_chips
@@ -38,7 +38,13 @@ def table_rules(draft: Draft, table: ChoiceTable) -> None:
     for tensor in tensors:
         _refuse_second_list(draft, tensor)
         dtype_set_rules(draft, table, tensor, column(draft, tensor, 0))
-        format_rules(draft, table, tensor, column(draft, tensor, 1))
+        if tensor.is_list:
+            one_dtype_rule(draft, tensor)
+        format_rules(draft, table, tensor, formats := column(draft, tensor, 1))
+        if tensor.is_list and any(len(each) > 1 for each in formats.values()):  # a row is held against the first
+            own, first = (read(each, "storage_format") for each in (tensor.each, _first_member(tensor)))
+            unlike = (" has format ", own, f", but must have that of {tensor.name}[0], ", first)
+            draft.about(tensor, "format.same", same_format(own, first), unlike, Stage.DTYPES, at=KERNEL_LAYERS)
     cells = [(i, fact) for i, tensor in enumerate(tensors) for fact in (0, 1) if column(draft, tensor, fact)]
     for socs, rows in by_chips(draft.interface.rows, draft.socs):
         varying = [(i, fact) for i, fact in cells if len({_name(row, i, fact) for row in rows}) > 1]
@@ -65,10 +71,22 @@ def _refuse_second_list(draft: Draft, tensor: TensorSubject) -> None:
             draft.scope.report(next(iter(choices.values()))[0].span, "conflict", message, f"remove this `{key}`")
 
 
+def _first_member(tensor: TensorSubject) -> Expr:
+    return call("at", TENSOR, tensor.ref, number(0)) if tensor.is_list else tensor.ref
+
+
 def _cell(tensor: TensorSubject, fact: int) -> Expr:
-    first = call("at", TENSOR, tensor.ref, number(0)) if tensor.is_list else tensor.ref
-    value = read(first, "storage_format") if fact else read(tensor.ref, "dtype")
-    return Cond(tensor.when, value, anything(value.type), value.type) if tensor.when else value
+    value = read(_first_member(tensor), "storage_format") if fact else read(tensor.ref, "dtype")
+    return Cond(there, value, anything(value.type), value.type) if (there := exists_when(tensor)) else value
+
+
+def exists_when(tensor: TensorSubject) -> Expr | None:
+    """None if there is always a tensor to hold against a row. An empty list is as good as absent."""
+    limits = tensor.declared.list
+    least = [*limits.min.values(), *limits.exact.values()] if limits else []
+    if all(each.text.isdecimal() and int(each.text) > 0 for each in least):
+        return tensor.when
+    return all_of([tensor.when or TRUE, test(">", length(tensor.ref), number(0))])
 
 
 def from_rows(draft: Draft, output: TensorSubject, fact: int) -> Expr | None:
@@ -78,12 +96,17 @@ def from_rows(draft: Draft, output: TensorSubject, fact: int) -> Expr | None:
     position = draft.columns.index(output)
     every_row = [row for rows in draft.interface.rows.values() for row in rows]
     keys = [(i, each) for i, tensor in enumerate(draft.inputs) for each in {0, fact} if column(draft, tensor, each)]
+    if fact and output.declared.dtype:  # which may choose among rows with the same inputs
+        keys.append((position, 0))
     if fact and len({_name(row, position, fact) for row in every_row}) == 1:
         return Const(_name(every_row[0], position, fact), FORMAT)
     for i, each in keys:
         same = each == fact and all(_name(row, i, fact) == _name(row, position, fact) for row in every_row)
-        if same and not draft.inputs[i].when:
+        if same and not exists_when(draft.inputs[i]):
             return _cell(draft.inputs[i], fact)
+
+    def cell(i: int, each: int) -> Expr:
+        return read(output.ref, "dtype") if i == position else _cell(draft.inputs[i], each)
 
     def first_results(rows: Sequence[Row]) -> dict[tuple[str, ...], str]:
         results: dict[tuple[str, ...], str] = {}
@@ -93,11 +116,11 @@ def from_rows(draft: Draft, output: TensorSubject, fact: int) -> Expr | None:
 
     def lookup(rows: Sequence[Row]) -> Expr:
         results = list(first_results(rows).items())
-        if not any(each.when for each in draft.inputs):  # then at most one row matches, and their order is free
+        if not any(map(exists_when, draft.inputs)):  # then at most one row matches, and their order is free
             order = list(dict.fromkeys(name for _, name in results))
             results.sort(key=lambda result: order.index(result[1]))
         *others, (last, _) = [(name, tuple(key for key, _ in run)) for name, run in groupby(results, itemgetter(1))]
-        type, cells = (DTYPE, FORMAT)[fact], [_cell(draft.inputs[i], each) for i, each in keys]
+        type, cells = (DTYPE, FORMAT)[fact], [cell(*key) for key in keys]
         result: Expr = Const(last, type)
         for name, matching in reversed(others):
             result = Cond(test("in_rows", Const(matching, TABLE), *cells), Const(name, type), result, type)

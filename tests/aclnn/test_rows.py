@@ -84,3 +84,45 @@ outputs: {y: {dtype: x, shape: x}, m: {}, z: {when: k, dtype: x, shape: x}}
     x = of("float16")
     assert launches(probe, self=x, k=True, out=x) == ONCE
     assert launches(probe, self=x, m=x, k=True, out=x, z=x) == [*ONCE, "ViewCopy"]
+
+
+def test_a_dtype_that_needs_some_optional_inputs_and_forbids_others(tmp_path):
+    optional = "".join(f", {name}: {{dtype: float32, optional: true}}" for name in "sabcdefgh")
+    operator = f"""
+inputs: {{x: {{dtype: [float16, int8]}}{optional}}}
+checks:
+  - {{when: x.dtype == int8, require: s is not None and a is None and b is None}}
+  - {{when: x.dtype == float16, require: {" and ".join(f"{name} is None" for name in "scdefgh")}}}
+outputs: {{y: {{dtype: float16, shape: x}}}}
+"""
+    probe = probe_of(tmp_path, operator)
+    assert sorted(row[0][0] for row in probe.operators[0].rows["ascend910b"]) == ["float16", "int8"]
+    assert launches(probe, self=of("int8"), s=of("float32"), out=of("float16")) == ONCE
+
+
+def test_a_list_in_a_table_may_be_empty_but_not_mixed(tmp_path):
+    operator = f"""
+inputs: {{x: {{}}, s: {{list: {{min: 0}}}}}}
+outputs: {{y: {{shape: x}}}}
+dtypes: [[float16, int32, int32], [int8, int8/{NZ}, int8]]
+"""
+    probe = probe_of(tmp_path, operator)
+    assert launches(probe, self=of("int8"), s=[], out=of("int8")) == ONCE
+    assert launches(probe, self=of("int8"), s=[], out=of("int32")) == 161002
+    assert launches(probe, self=of("float16"), s=[of("int32"), of("int32", format="NCHW")], out=of("int32")) == ONCE
+    assert launches(probe, self=of("float16"), s=[of("int32"), of("int32", format=NZ)], out=of("int32")) == 161002
+    mixed = {"x": of("float16"), "s": [of("int32"), of("int8")]}
+    assert launches(probe, self=mixed["x"], s=mixed["s"], out=of("int32")) == 161002
+    assert probe.evaluate({"op": "Probe", "layer": "tiling", "inputs": mixed}).rule == "s.dtype.same"
+
+
+def test_a_dtype_attr_chooses_the_format_with_the_row(tmp_path):
+    operator = f"""
+inputs: {{x: {{}}}}
+attrs: {{dst: {{type: dtype, one_of: [float16, int8]}}}}
+outputs: {{y: {{shape: x, dtype: dst}}}}
+dtypes: [[float16, float16], [float16, int8/{NZ}]]
+"""
+    probe = probe_of(tmp_path, operator, "self: x, dst: dst, out: y")
+    assert launches(probe, self=of("float16"), dst="int8", out=of("int8", format=NZ)) == ONCE
+    assert launches(probe, self=of("float16"), dst="float16", out=of("float16")) == ONCE

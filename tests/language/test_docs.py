@@ -14,7 +14,7 @@ from opgen.cli import main
 from opgen.expr import check, parse, types
 from opgen.expr.calls import builtin_names
 from opgen.expr.nodes import ACCESSORS
-from opgen.lower import choices, formula_tiling, operator, scope
+from opgen.lower import choices, formula_tiling, operator, rows, scope
 from opgen.spec import limits
 from opgen.spec.schema import json_schema
 from tests.language.probe import Probe, tensor
@@ -99,7 +99,14 @@ def test_the_limits_are_those_of_the_code():
     assert stated == [
         *(limits.MAX_FILE_BYTES, limits.MAX_DEPTH, limits.MAX_VALUES, limits.MAX_ERRORS, limits.MAX_NAME_LENGTH),
         *(limits.MAX_OPERANDS, operator.MAX_DEPENDENT_INPUTS, limits.MAX_ITEMS, limits.MAX_ROWS),
-        *(choices.MAX_FOLLOWED_TIES, formula_tiling.MAX_VARIANTS, parse.MAX_LENGTH, parse.MAX_DEPTH, check.MAX_CLAUSES),
+        *(
+            rows.MAX_DECIDING_OPTIONALS,
+            choices.MAX_FOLLOWED_TIES,
+            formula_tiling.MAX_VARIANTS,
+            parse.MAX_LENGTH,
+            parse.MAX_DEPTH,
+            check.MAX_CLAUSES,
+        ),
         *(scope.MAX_PARTS, scope.MAX_NESTING, scope.MAX_LET_DEPTH),
         *(types.MAX_RANK, values.MAX_VALUES, values.MAX_TENSORS, file.MAX_BYTES),
     ]
