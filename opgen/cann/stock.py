@@ -15,3 +15,4 @@ STOCK = {
     "Slice": L0Function("aclnn_kernels/slice.h", ("tensor", "int_list", "int_list")),
     "Transpose": L0Function("aclnn_kernels/transpose.h", ("tensor", "int_list")),
 }
+VIEWS = frozenset({"Reshape"})  # these launch nothing, and return the memory that they were given

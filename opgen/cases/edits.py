@@ -8,7 +8,6 @@ from math import prod
 from typing import Any, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
-from opgen.cases.values import int_limits
 from opgen.expr.nodes import SOC, Ref
 from opgen.expr.types import INT_MAX, INT_MIN, MAX_RANK
 from opgen.reference.calls import Scalar, Tensor
@@ -104,7 +103,7 @@ def _element(value: Any, dtype: str) -> Any:
         return bool(value)
     if facts.category != "integer":
         return float(value)
-    least, most = int_limits(facts.bits, signed=not dtype.startswith("u"))
+    least, most = facts.bounds
     return min(max(int(value), least), most)
 
 

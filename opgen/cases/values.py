@@ -88,7 +88,7 @@ def _format(value: Any, what: str) -> str:
     return found
 
 
-def int_limits(bits: int, signed: bool) -> tuple[int, int]:
+def _limits(bits: int, signed: bool) -> tuple[int, int]:
     return (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) if signed else (0, 2**bits - 1)
 
 
@@ -97,7 +97,7 @@ def _element(value: Any, dtype: str, what: str) -> Any:
     if facts.category == "bool":
         return _bool(value, what)
     if facts.category == "integer":
-        return _int(int(value) if isinstance(value, bool) else value, what, *int_limits(facts.bits, dtype[0] != "u"))
+        return _int(int(value) if isinstance(value, bool) else value, what, *facts.bounds)
     if facts.category == "complex" and isinstance(value, list) and len(value) == 2:
         return complex(*(_float(each, what) for each in value))
     return _float(value, what)
@@ -166,7 +166,7 @@ def read_value(value: Any, operand: Operand, ctype: str | None = None) -> Any:
     if kind in ("int", "uint"):
         bits = int(width[0]) if (width := re.search(r"\d+", ctype or "64")) else 64 if "size_t" in str(ctype) else 32
         signed = kind == "int" and not re.search("uint|unsigned|size_t", ctype or "")
-        number = _int(value, name, int_limits(bits, True)[0], int_limits(bits, signed)[1])
+        number = _int(value, name, _limits(bits, True)[0], _limits(bits, signed)[1])
         return number if signed else number % 2**bits  # as C converts it
     return _READERS[kind](value, name)
 

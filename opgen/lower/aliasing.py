@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from opgen.cann.stock import STOCK
+from opgen.cann.stock import STOCK, VIEWS
 from opgen.diagnostics import Diagnostic, Span
 from opgen.expr.nodes import Call, Cond, Const, Expr, Launch, Loop, Ref, children, is_call
 from opgen.expr.types import TENSOR, innermost
@@ -65,8 +65,8 @@ class Aliasing:
                 changed.add(output)
 
     def _shared(self, expr: Expr, scope: _Scope) -> set[Ref]:
-        """The params whose memory a value may be. A cast to the same dtype, and a Reshape, make no copy."""
-        if innermost(expr.type) != TENSOR or (isinstance(expr, Launch) and expr.function != "Reshape"):
+        """The params whose memory a value may be. A cast to the same dtype, and a view, make no copy."""
+        if innermost(expr.type) != TENSOR or (isinstance(expr, Launch) and expr.function not in VIEWS):
             return set()
         if isinstance(expr, Call) and expr.function == "cast" and expr.args[0] in self._dtypes:
             source, dtype = expr.args

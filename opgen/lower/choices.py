@@ -10,7 +10,7 @@ from opgen.cann.formats import FORMATS, find_format
 from opgen.diagnostics import did_you_mean, fault
 from opgen.expr.build import any_of, one_of, read
 from opgen.expr.nodes import TRUE, Call, Cond, Const, Expr, Ref, anything, refs, rewrite, test
-from opgen.expr.types import BOOL, DTYPE, FORMAT, INT, TENSOR, TENSORS, Type
+from opgen.expr.types import BOOL, DTYPE, FORMAT, TENSOR, TENSORS, Type
 from opgen.ir.rules import Part, Stage
 from opgen.lower.draft import AttrSubject, Draft, Subject, TensorSubject, listed
 from opgen.lower.limits import KERNEL_LAYERS, described
@@ -32,7 +32,7 @@ class ChoiceTable:
     def __init__(self, draft: Draft, own_dtypes: Collection[str] = ()) -> None:
         """`own_dtypes` names the params of an entry that do not inherit their `dtype`."""
         self._draft = draft
-        self._own_dtypes = own_dtypes
+        self.own_dtypes = own_dtypes
         self._followed = 0
         self._typed: dict[tuple[str, str, Type], Choices] = {}
 
@@ -59,7 +59,7 @@ class ChoiceTable:
         if other := next((each for each in draft.tensors if each.name == text), None):
             choice: Expr = read(other.ref, _ACCESSORS[type])
             if other.is_list and type == FORMAT:
-                choice = read(Call("at", (other.ref, Const(0, INT)), TENSOR), "storage_format")
+                choice = read(other.first, "storage_format")
         elif not scope.declares(spelled(text)) and (name := (find_dtype if type == DTYPE else find_format)(text)):
             return Const(name, type)
         elif type == FORMAT and text.lower() == "any":
@@ -70,7 +70,7 @@ class ChoiceTable:
             return anything(type)
         else:
             choice = scope.typed(source, type, subject.whole)
-            choice = choice if subject.name in self._own_dtypes else rewrite(choice, _promoting_dtypes)
+            choice = choice if subject.name in self.own_dtypes else rewrite(choice, _promoting_dtypes)
         self._check_order(subject, choice, source)
         return choice
 

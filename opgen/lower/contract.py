@@ -29,12 +29,10 @@ class Lowering:
     """Call `lower`, add any further rules to `draft`, then call `finish`."""
 
     def __init__(self, draft: Draft, own_dtypes: Collection[str] = ()) -> None:
-        """`own_dtypes` names the params of an entry that do not inherit their `dtype`."""
         self.draft = draft
         self.table = ChoiceTable(draft, own_dtypes)
         self.read_contents: set[Ref] = set()
         self.results: list[Result] = []
-        self._own_dtypes = own_dtypes
         draft.scope.contents = self._contents
         define_lets(draft.scope, draft.interface.lets)
         self.shapes = Shapes(draft)
@@ -70,9 +68,8 @@ class Lowering:
     def _kind_rules(self, tensor: TensorSubject) -> None:
         draft, table = self.draft, self.table
         aliased = draft.is_entry and tensor.operand.in_place
-        # In a table, an output's `dtype` only says what is inferred, and an entry's param just repeats its column.
-        if not column(draft, tensor, 0):
-            choice_rules(draft, table, tensor, mixed=aliased or tensor.name in self._own_dtypes)
+        if not column(draft, tensor, 0):  # else `table_rules` has them
+            choice_rules(draft, table, tensor, mixed=aliased or tensor.name in table.own_dtypes)
         if tensor.declared.format or not (aliased or column(draft, tensor, 1)):
             format_rules(draft, table, tensor, table.formats(tensor))
 

@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from opgen.diagnostics import Span
 from opgen.expr.build import all_of, member
-from opgen.expr.nodes import FALSE, INDEX, SOC, TRUE, Const, Expr, Ref, test
+from opgen.expr.nodes import FALSE, INDEX, SOC, TRUE, Const, Expr, Ref, call, number, test
 from opgen.expr.presence import present_when
 from opgen.expr.simplify import simplify
-from opgen.expr.types import BOOL, FLOAT
+from opgen.expr.types import BOOL, FLOAT, TENSOR
 from opgen.ir.operands import KIND_TYPES, Operand
 from opgen.ir.rules import Part, Rule
 from opgen.lower.scope import Context, Scope
@@ -54,6 +54,11 @@ class TensorSubject(Subject):
     def __init__(self, operand: Operand, scope: Scope, declared: Tensor) -> None:
         super().__init__(operand, scope)
         self.declared = declared
+
+    @property
+    def first(self) -> Expr:
+        """The tensor, or for a list its first member."""
+        return call("at", TENSOR, self.ref, number(0)) if self.is_list else self.ref
 
     def exists_when(self, condition: Expr, scope: Scope) -> None:
         self.when = condition = all_of([self.when or TRUE, condition])

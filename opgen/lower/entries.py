@@ -87,13 +87,8 @@ class _EntryLowering:
                 scope.report(check.require.span, "no-layer", "an entry's check can be applied only in aclnn")
         run = None
         with scope.collecting():
-            run = (
-                None
-                if entry.manual
-                else self._launch_once()
-                if self._inheritance.launches_once
-                else self._run(lowering)
-            )
+            if not entry.manual:
+                run = self._launch_once() if self._inheritance.launches_once else self._run(lowering)
         for result in lowering.results if not entry.manual and not scope.errors else ():
             if result.shape is None and not result.output.in_place:
                 hint = "give it a `shape`, or the entry a `broadcast`"

@@ -13,7 +13,7 @@ from opgen.ir.kinds import Field, size_of
 from opgen.ir.operator import FormulaPlan, Tiling
 from opgen.ir.rules import Reads, Stage
 from opgen.lower.checks import let_value
-from opgen.lower.draft import Draft, TensorSubject
+from opgen.lower.draft import Draft
 from opgen.lower.limits import constant_max, kernel_args_rules, launch_size
 from opgen.lower.scope import ANYWHERE, chosen_by_chip
 from opgen.spec.model import FormulaTiling, Let, PerChip
@@ -81,15 +81,14 @@ def _most_items(draft: Draft, items: Expr) -> int | None:
         return min(filter(None, (_most_items(draft, each) for each in items.clauses[0].sources)), default=None)
     if isinstance(items, Call) and items.function in ("offsets", "shapes"):
         return _most_items(draft, items.args[0])
-    for subject in draft.subjects():
-        contents = isinstance(subject, TensorSubject) and is_call(items, "value") and children(items) == (subject.ref,)
-        if contents or items == subject.ref:
-            limits = (
-                subject.declared.numel if contents and isinstance(subject, TensorSubject) else subject.declared.list
-            )
-            by_chip = constant_max(draft, limits, subject.whole)
-            return max(MAX_RANK, *by_chip.values()) if len(by_chip) == len(draft.socs) else None
-    return None
+    stated = [(each, each.declared.list) for each in draft.subjects() if items == each.ref]
+    if is_call(items, "value"):
+        stated = [(each, each.declared.numel) for each in draft.tensors if children(items) == (each.ref,)]
+    if not stated:
+        return None
+    subject, limits = stated[0]
+    by_chip = constant_max(draft, limits, subject.whole)
+    return max(MAX_RANK, *by_chip.values()) if len(by_chip) == len(draft.socs) else None
 
 
 def _key(draft: Draft, tiling: FormulaTiling) -> Expr:

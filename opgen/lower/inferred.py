@@ -10,7 +10,7 @@ from opgen.ir.operator import Operator, Result
 from opgen.ir.rules import Stage
 from opgen.lower.draft import Draft, TensorSubject
 from opgen.lower.operator import Core
-from opgen.lower.tables import exists_when
+from opgen.lower.tables import counts_when
 from opgen.spec.model import Param
 
 _FACTS = (("dtype", "dtype"), ("format", "storage_format"))  # each as a key of the spec, and as an accessor
@@ -32,7 +32,7 @@ def inferred_kind_rules(draft: Draft, core: Core, mapped: Mapping[str, Param], g
 
 def _is_implied(draft: Draft, operator: Operator, mapped: Mapping[str, Param], result: Result, fact: int) -> bool:
     """Whether the rows leave the output no choice, once the inputs that are always there have been held to them."""
-    always = {each.name for each in draft.columns if not exists_when(each)}
+    always = {each.name for each in draft.columns if not counts_when(each)}
     inputs = operator.contract.inputs
     held = [each.index for each in inputs if each.name in mapped and mapped[each.name].name in always]
     position = len(inputs) + result.output.index

@@ -7,7 +7,7 @@ from opgen.diagnostics import SpecError, did_you_mean, fault
 from opgen.expr.build import read
 from opgen.expr.nodes import Clause, Const, Expr, Loop, Ref, call, is_call, items, number
 from opgen.expr.parse import Parsed
-from opgen.expr.types import INT, SHAPE, TENSOR, Type
+from opgen.expr.types import INT, SHAPE, Type
 from opgen.ir.kinds import KINDS
 from opgen.ir.operator import KindPlan
 from opgen.lower.contract import Lowering
@@ -95,7 +95,7 @@ def _written_axis(draft: Draft, tiling: KindTiling) -> Expr | None:
 
 def _from_front(kind: str, axis: Expr | None, whole: TensorSubject) -> Expr | None:
     """The axis or axes of `whole`, none of them negative. A reduction with no axes given takes them all."""
-    rank = read(call("at", TENSOR, whole.ref, number(0)) if whole.is_list else whole.ref, "rank")
+    rank = read(whole.first, "rank")
     if kind != "reduce":
         return axis and call("axis", INT, axis, rank)
     if axis is None:

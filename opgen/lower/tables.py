@@ -8,8 +8,8 @@ from math import prod
 from operator import itemgetter
 
 from opgen.expr.build import all_of, length, read, same_format
-from opgen.expr.nodes import TRUE, Cond, Const, Expr, anything, call, number, test
-from opgen.expr.types import DTYPE, FORMAT, TABLE, TENSOR
+from opgen.expr.nodes import TRUE, Cond, Const, Expr, anything, number, test
+from opgen.expr.types import DTYPE, FORMAT, TABLE
 from opgen.ir.rules import Part, Stage
 from opgen.lower.choices import Choices, ChoiceTable, dtype_set_rules, format_rules, one_dtype_rule
 from opgen.lower.draft import Draft, TensorSubject, listed
@@ -42,7 +42,7 @@ def table_rules(draft: Draft, table: ChoiceTable) -> None:
             one_dtype_rule(draft, tensor)
         format_rules(draft, table, tensor, formats := column(draft, tensor, 1))
         if tensor.is_list and any(len(each) > 1 for each in formats.values()):  # a row is held against the first
-            own, first = (read(each, "storage_format") for each in (tensor.each, _first_member(tensor)))
+            own, first = (read(each, "storage_format") for each in (tensor.each, tensor.first))
             unlike = (" has format ", own, f", but must have that of {tensor.name}[0], ", first)
             draft.about(tensor, "format.same", same_format(own, first), unlike, Stage.DTYPES, at=KERNEL_LAYERS)
     cells = [(i, fact) for i, tensor in enumerate(tensors) for fact in (0, 1) if column(draft, tensor, fact)]
@@ -71,16 +71,12 @@ def _refuse_second_list(draft: Draft, tensor: TensorSubject) -> None:
             draft.scope.report(next(iter(choices.values()))[0].span, "conflict", message, f"remove this `{key}`")
 
 
-def _first_member(tensor: TensorSubject) -> Expr:
-    return call("at", TENSOR, tensor.ref, number(0)) if tensor.is_list else tensor.ref
-
-
 def _cell(tensor: TensorSubject, fact: int) -> Expr:
-    value = read(_first_member(tensor), "storage_format") if fact else read(tensor.ref, "dtype")
-    return Cond(there, value, anything(value.type), value.type) if (there := exists_when(tensor)) else value
+    value = read(tensor.first, "storage_format") if fact else read(tensor.ref, "dtype")
+    return Cond(there, value, anything(value.type), value.type) if (there := counts_when(tensor)) else value
 
 
-def exists_when(tensor: TensorSubject) -> Expr | None:
+def counts_when(tensor: TensorSubject) -> Expr | None:
     """None if there is always a tensor to hold against a row. An empty list is as good as absent."""
     limits = tensor.declared.list
     least = [*limits.min.values(), *limits.exact.values()] if limits else []
@@ -102,7 +98,7 @@ def from_rows(draft: Draft, output: TensorSubject, fact: int) -> Expr | None:
         return Const(_name(every_row[0], position, fact), FORMAT)
     for i, each in keys:
         same = each == fact and all(_name(row, i, fact) == _name(row, position, fact) for row in every_row)
-        if same and not exists_when(draft.inputs[i]):
+        if same and not counts_when(draft.inputs[i]):
             return _cell(draft.inputs[i], fact)
 
     def cell(i: int, each: int) -> Expr:
@@ -116,7 +112,7 @@ def from_rows(draft: Draft, output: TensorSubject, fact: int) -> Expr | None:
 
     def lookup(rows: Sequence[Row]) -> Expr:
         results = list(first_results(rows).items())
-        if not any(map(exists_when, draft.inputs)):  # then at most one row matches, and their order is free
+        if not any(map(counts_when, draft.inputs)):  # then at most one row matches, and their order is free
             order = list(dict.fromkeys(name for _, name in results))
             results.sort(key=lambda result: order.index(result[1]))
         *others, (last, _) = [(name, tuple(key for key, _ in run)) for name, run in groupby(results, itemgetter(1))]

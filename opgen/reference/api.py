@@ -9,7 +9,7 @@ from math import prod
 from typing import Any
 
 from opgen.cann.dtypes import DTYPES
-from opgen.cann.stock import STOCK
+from opgen.cann.stock import STOCK, VIEWS
 from opgen.expr import nodes
 from opgen.expr.types import INT, MAX_RANK, SCALAR, innermost
 from opgen.ir import programs
@@ -128,7 +128,7 @@ class _Queue:
         shape = None if args[0] is ABSENT else _STOCK_SHAPES[node.function](args[0].shape, *args[1:])
         if shape is None:
             return NOT_LAUNCHED
-        if node.function == "Reshape":
+        if node.function in VIEWS:
             return _dense_view(args[0], shape)
         self.launches.append(Launched(node.function, 1, 1))
         return _on_device(shape, args[0].dtype, args[0].tensor.format)
