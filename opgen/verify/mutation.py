@@ -89,7 +89,8 @@ class Mutants:
                 continue
             # If its rule refused some case, then another guard of the same rule did.
             found = Evidence([], [guard.rule]) if refused[guard[:3]] else _evidence(guard, reference, results)
-            further = list(zip(found.witnesses, self._compiled.run(found.witnesses), strict=True))
+            tried = zip(found.witnesses, self._compiled.run(found.witnesses), strict=True)
+            further = [(call, outcome) for call, outcome in tried if outcome.rule == guard.rule]
             if not self._is_noticed(guard, further):
                 name = f"{guard.target}'s {guard.rule} in {guard.layer}"
                 survivors.append(Survivor(guard=name, implied_by=found.earlier))
